@@ -1,0 +1,1 @@
+"""Language models behind one protocol: sentences in, token spans with bits out."""

@@ -1,0 +1,93 @@
+"""Scores kept between runs, keyed by the model's content, its settings and the text.
+
+SQLite's transactions make it safe against a kill and against two jobs at once. The cache only ever
+saves time: when it cannot be used, scoring goes on without it.
+"""
+
+import hashlib
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import platformdirs
+
+from gardenpath.errors import log
+from gardenpath.models.protocol import TOKEN, LanguageModel, Tokens
+from gardenpath.text import Sentence
+
+FORMAT = 1
+_SCORING_VERSION = 1  # raise it when a fix changes any model's values, so that the old ones are not reused
+_LOCK_WAIT_SECONDS = 120
+
+
+def default_path() -> Path:
+    folder = os.environ.get("GARDENPATH_CACHE") or platformdirs.user_cache_path("gardenpath")
+    return Path(folder).expanduser() / f"scores-v{FORMAT}.sqlite"
+
+
+class CachedModel:
+    def __init__(self, model: LanguageModel, path: Path | None = None) -> None:
+        self.model, self.path = model, path or default_path()
+        self.usable = True
+        settings = {key: value for key, value in model.info.items() if key != "source"}
+        self.model_key = json.dumps([_SCORING_VERSION, settings], sort_keys=True)
+
+    @property
+    def info(self) -> dict[str, Any]:
+        return self.model.info
+
+    def score(self, sentences: Sequence[Sentence]) -> list[Tokens]:
+        found: dict[Sentence, Tokens] = {}
+        with self._database() as database:
+            for sentence in sentences if database else ():
+                keys = self._key(sentence, None), self._key(sentence, sentence.wanted)  # a whole serves for a part
+                assert database is not None
+                for blob, check in database.execute("SELECT tokens, crc FROM scores WHERE key IN (?, ?)", keys):
+                    if isinstance(blob, bytes) and zlib.crc32(blob) == check:
+                        found[sentence] = np.frombuffer(blob, dtype=TOKEN).copy()
+        if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in found]:
+            found.update(zip(new, self.model.score(new), strict=True))
+            blobs = {self._key(sentence, sentence.wanted): found[sentence].tobytes() for sentence in new}
+            with self._database() as database:
+                if database:
+                    rows = [(key, blob, zlib.crc32(blob)) for key, blob in blobs.items()]
+                    database.executemany("INSERT OR REPLACE INTO scores VALUES (?, ?, ?)", rows)
+        return [found[sentence] for sentence in sentences]
+
+    def _key(self, sentence: Sentence, wanted: tuple[int, int] | None) -> bytes:
+        return hashlib.sha256(json.dumps([self.model_key, sentence.text, sentence.spans, wanted]).encode()).digest()
+
+    @contextmanager
+    def _database(self) -> Iterator[sqlite3.Connection | None]:
+        """One transaction, or None if the cache is out of use."""
+        connection = None
+        try:
+            if self.usable:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                connection = sqlite3.connect(self.path, timeout=_LOCK_WAIT_SECONDS)
+                connection.execute("CREATE TABLE IF NOT EXISTS scores (key BLOB PRIMARY KEY, tokens BLOB, crc INT)")
+        except (OSError, sqlite3.Error) as error:
+            self._give_up(error)
+            if connection:
+                connection.close()
+        if connection is None or not self.usable:
+            yield None
+            return
+        try:
+            with closing(connection), connection:
+                yield connection
+        except sqlite3.Error as error:
+            self._give_up(error)
+
+    def _give_up(self, error: Exception) -> None:
+        log.warning(f"The score cache {self.path} could not be used ({error}). Scores were computed afresh.")
+        self.usable = False
+        if getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+            with suppress(OSError):  # out of the way, so that the next run starts a new one
+                self.path.replace(self.path.with_suffix(".damaged"))

@@ -1,0 +1,87 @@
+"""Masked models (BERT, RoBERTa), scored by a named method."""
+
+from collections import deque
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from gardenpath.errors import GardenpathError, excerpt
+from gardenpath.models.engine import Engine
+from gardenpath.models.prefix_tree import Pack
+from gardenpath.models.pretrained import Encoding, Pretrained
+from gardenpath.models.protocol import Tokens, wanted_tokens
+from gardenpath.models.readout import BITS, ENTROPY, Readout, no_answers
+from gardenpath.study.models import MaskedMethod
+from gardenpath.text import Sentence
+
+
+class MaskedModel:
+    def __init__(self, pretrained: Pretrained, method: MaskedMethod) -> None:
+        self.pretrained, self.spec, self.method = pretrained, pretrained.spec, method
+        tokenizer = pretrained.tokenizer
+        if not pretrained.is_masked or tokenizer.mask_token_id is None:
+            raise GardenpathError(
+                f"{self.spec.source} is not a masked model, so the method '{method}' does not apply. Leave "
+                "out --method, or in a study give it 'type: transformer'."
+            )
+        if self.spec.start_token != "auto" or self.spec.word_boundary != "plain":
+            raise GardenpathError(
+                f"{self.spec.source} is a masked model: leave the start token at auto and the word boundary at plain."
+            )
+        framed = tokenizer("a", return_special_tokens_mask=True)
+        ids, added = framed["input_ids"], framed["special_tokens_mask"]
+        self.opening, self.closing = ids[: added.index(0)], ids[len(ids) - added[::-1].index(0) :]
+
+    @property
+    def info(self) -> dict[str, Any]:
+        return self.pretrained.info | {"method": self.method, "entropy": self.spec.entropy, "uses_context": True}
+
+    @cached_property
+    def engine(self) -> Engine:
+        readout = Readout(self.spec.temperature, self.spec.entropy)
+        probe_window = min(self.pretrained.window, 64)  # nothing is packed, so a short probe is enough
+        return Engine(self.pretrained.load_network(), self.spec.source, probe_window, readout, causal=False)
+
+    def score(self, sentences: Sequence[Sentence]) -> list[Tokens]:
+        encodings = self.pretrained.encode(sentences)
+        passes: dict[tuple[int, ...], Pack] = {}  # minimal pairs often come to the same masked input
+        layout, rows = [], 0
+        for sentence, encoding in zip(sentences, encodings, strict=True):
+            room = self.pretrained.window - len(self.opening) - len(self.closing)
+            if len(encoding.ids) > room:
+                raise GardenpathError(
+                    f"{excerpt(sentence.text)} has {len(encoding.ids)} tokens, and the masked model "
+                    f"{self.spec.source} takes {room}. Split it, or use a causal model."
+                )
+            first, stop = wanted_tokens(encoding.tokens, sentence)
+            layout.append((first, stop, rows))
+            for position in range(first, stop):
+                inputs = (*self.opening, *self._shown(encoding, position), *self.closing)
+                if inputs not in passes:
+                    passes[inputs] = Pack(list(inputs))
+                passes[inputs].nodes.append(len(self.opening) + position)
+                passes[inputs].targets.append(encoding.ids[position])
+                passes[inputs].rows.append(rows)
+                rows += 1
+        answers = no_answers(rows)
+        self.engine.run(deque(sorted(passes.values(), key=lambda p: -len(p.tokens))), answers, packed=False)
+        for encoding, (first, stop, row) in zip(encodings, layout, strict=True):
+            scored, found = encoding.tokens[first:stop], answers[row : row + stop - first]
+            # The holistic score is a mean, so each token carries its share of it.
+            scored["bits"] = found[:, BITS] / (len(found) if self.method == "holistic" else 1)
+            scored["entropy_bits"] = found[:, ENTROPY]
+        return [encoding.tokens for encoding in encodings]
+
+    def _shown(self, encoding: Encoding, position: int) -> list[int]:
+        """What the model sees when it predicts the token at `position`."""
+        ids, mask = encoding.ids, self.pretrained.tokenizer.mask_token_id
+        match self.method:
+            case "holistic":  # Huebner et al. (2021)
+                return ids
+            case "left-only":  # van Schijndel et al. (2019)
+                return [*ids[:position], mask]
+            case "pll":  # Salazar et al. (2020)
+                return [*ids[:position], mask, *ids[position + 1 :]]
+            case "pll-word":  # Kauf & Ivanova (2023)
+                hidden = encoding.word_ids[position:].count(encoding.word_ids[position])
+                return [*ids[:position], *[mask] * hidden, *ids[position + hidden :]]

@@ -1,0 +1,1 @@
+"""Minimal pairs: their files, their outcomes, and published results to compare with."""

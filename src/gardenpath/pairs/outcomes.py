@@ -1,0 +1,56 @@
+"""The outcome of each minimal pair, for a model and for a word-frequency baseline."""
+
+from collections.abc import Sequence
+from importlib import resources
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gardenpath.errors import log
+from gardenpath.pairs.reading import Pair
+from gardenpath.text import Sentence
+
+_ROUNDING = 1e-9
+_LABELS = ("benchmark", "phenomenon", "compare")
+
+Words = NDArray[np.float64]
+
+
+def sentences_of(pairs: Sequence[Pair]) -> list[Sentence]:
+    return [sentence for pair in pairs for sentence in (pair.good, pair.bad)]
+
+
+def judge(pairs: Sequence[Pair], bits: Sequence[Words], unknown: Sequence[Words]) -> pd.DataFrame:
+    """`bits` and `unknown` hold a value per word for each of `sentences_of(pairs)`."""
+    totals = np.empty((len(pairs), 2))
+    for number, pair in enumerate(pairs):
+        both = bits[2 * number : 2 * number + 2]
+        # With no start token the first word has no score. If both sentences share it, it cancels.
+        skip = int(np.isnan(both[0][0]) and np.isnan(both[1][0]) and pair.good.words[0] == pair.bad.words[0])
+        for side, (sentence, values) in enumerate(zip((pair.good, pair.bad), both, strict=True)):
+            first, stop = sentence.wanted_words
+            totals[number, side] = values[max(first, skip) : stop].sum()
+    margin = totals[:, 1] - totals[:, 0]
+    if missing := int(np.isnan(margin).sum()):
+        log.warning(f"{missing:,} of {len(pairs):,} pairs have a word without a score, and so no outcome.")
+    return pd.DataFrame(
+        {
+            "paradigm": [pair.paradigm for pair in pairs],
+            "pair": [pair.number for pair in pairs],
+            "good_bits": totals[:, 0],
+            "bad_bits": totals[:, 1],
+            "correct": pd.Series(margin > _ROUNDING, dtype="boolean").mask(np.isnan(margin)),
+            "tied": np.abs(margin) <= _ROUNDING,
+            "oov": np.array([flags.any() for flags in unknown]).reshape(-1, 2).any(axis=1),
+            **{label: [getattr(pair, label) for pair in pairs] for label in _LABELS},
+            "good": [pair.good.text for pair in pairs],
+            "bad": [pair.bad.text for pair in pairs],
+        }
+    )
+
+
+def blimp_published() -> pd.DataFrame:
+    """Accuracy per phenomenon as published by Warstadt et al. (2020): the mean of its paradigms."""
+    with resources.files("gardenpath.pairs").joinpath("blimp_published.csv").open("rb") as file:
+        return pd.read_csv(file).melt("phenomenon", var_name="model", value_name="accuracy")

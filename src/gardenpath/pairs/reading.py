@@ -1,0 +1,160 @@
+"""Reading minimal pairs: BLiMP, Zorro, CLAMS, Marvin & Linzen, and users' own sheets or JSON Lines."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from gardenpath import datasets, sheets
+from gardenpath.errors import GardenpathError, log
+from gardenpath.sheets import Sheet
+from gardenpath.study.materials import Comparison, PairSource
+from gardenpath.text import Sentence, check_length
+
+_USUAL_NAMES = {
+    "good": ("good", "sentence_good", "good_sentence", "grammatical", "acceptable"),
+    "bad": ("bad", "sentence_bad", "bad_sentence", "ungrammatical", "unacceptable"),
+    "intrusive": ("intrusive",),
+    "paradigm": ("paradigm", "uid"),
+    "phenomenon": ("phenomenon", "linguistics_term"),
+}
+_PREFIX_COLUMNS = {  # the prefix and the target of the good sentence, then those of the bad one
+    "one-prefix": ("one_prefix_prefix", "one_prefix_word_good", "one_prefix_prefix", "one_prefix_word_bad"),
+    "two-prefix": ("two_prefix_prefix_good", "two_prefix_word", "two_prefix_prefix_bad", "two_prefix_word"),
+}
+_KNOWN = [name for names in (*_USUAL_NAMES.values(), *_PREFIX_COLUMNS.values()) for name in names]
+_RENAMED_PHENOMENA = {"s-selection": "argument_structure"}  # as BLiMP's paper groups them
+_CLAMS_LINE = re.compile(r"(true|false)\s+(\S.*)", re.IGNORECASE)
+OWN_BENCHMARK = "own"
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    benchmark: str
+    phenomenon: str
+    paradigm: str
+    number: int  # its place in the paradigm, from 1
+    compare: Comparison
+    good: Sentence
+    bad: Sentence
+
+
+def read_pairs(sources: Iterable[PairSource]) -> list[Pair]:
+    paradigms: dict[tuple[str, str], list[Pair]] = {}
+    for settings in sources:
+        files, unsuited = datasets.expand([settings.source], "pairs"), 0
+        for path in files:
+            found: dict[tuple[str, str], list[Pair]] = {}
+            for pair in _read(path, settings):
+                found.setdefault((pair.paradigm, pair.compare), []).append(pair)
+            unsuited += not found
+            for (paradigm, compare), pairs in found.items():
+                if (paradigm, compare) in paradigms:  # as in two languages of CLAMS
+                    paradigm = f"{path.parent.name}/{paradigm}"
+                if (paradigm, compare) in paradigms:
+                    raise GardenpathError(f"{path}: the paradigm '{paradigm}' has been read already. Rename it.")
+                paradigms[paradigm, compare] = [replace(p, paradigm=paradigm) for p in _sample(pairs, settings)]
+        if unsuited:
+            log.warning(
+                f"{unsuited} of the {len(files)} files in {Path(settings.source).name} have no pairs for the "
+                f"comparison '{settings.compare}', and were left out."
+            )
+    if not paradigms:
+        raise GardenpathError("None of the files has pairs for this comparison. Compare whole sentences instead.")
+    return [pair for pairs in paradigms.values() for pair in pairs]
+
+
+def _sample(pairs: list[Pair], settings: PairSource) -> list[Pair]:
+    if settings.sample is None:
+        return pairs
+    # Seeded by the paradigm too, so that its sample does not depend on which others are read.
+    random = np.random.default_rng([settings.seed, zlib.crc32(pairs[0].paradigm.encode())])
+    return [pairs[index] for index in sorted(random.permutation(len(pairs))[: settings.sample])]
+
+
+def _read(path: Path, settings: PairSource) -> Iterable[Pair]:
+    name = re.sub(r"(\.(gz|txt|tsv|csv|jsonl?|xlsx|parquet))+$", "", path.name, flags=re.IGNORECASE)
+    content = sheets.read_content(path, _KNOWN, settings.sheet)
+    if not isinstance(content, str):
+        return _from_sheet(content, name, settings.compare)
+    lines = [(n, line.strip()) for n, line in enumerate(content.split("\n"), 1) if line.strip()]
+    if lines and _CLAMS_LINE.fullmatch(lines[0][1]) and _CLAMS_LINE.fullmatch(lines[-1][1]):
+        pairs = _from_clams(lines, path, name)
+    elif lines and ".txt" in path.name.lower() and not _has_header(lines) and "\t" not in lines[0][1]:
+        pairs = _from_zorro(lines, path, name)
+    else:
+        return _from_sheet(sheets.from_text(content, path, _KNOWN), name, settings.compare)
+    return pairs if settings.compare == "sentence" else []
+
+
+def _has_header(lines: list[tuple[int, str]]) -> bool:
+    cells = {sheets.key(cell) for _, line in lines[:10] for cell in re.split("[\t,;|:]", line)}
+    return all(cells & set(map(sheets.key, _USUAL_NAMES[role])) for role in ("good", "bad"))
+
+
+def _sentence(text: str, place: str, prefix: str | None = None) -> Sentence:
+    if not text.strip():
+        raise GardenpathError(f"{place}: a sentence or target of this pair is empty. Fill it in, or delete the row.")
+    check_length(text, place)
+    if prefix is None:
+        return Sentence.from_text(text)
+    whole = Sentence.from_text(f"{prefix} {text}")
+    return replace(whole, wanted=(len(prefix.split()), len(whole.spans)))
+
+
+def _from_zorro(lines: list[tuple[int, str]], path: Path, name: str) -> Iterator[Pair]:
+    if len(lines) % 2:
+        raise GardenpathError(
+            f"{path}, line {lines[-1][0]} has no partner. Alternate ungrammatical and grammatical lines, or "
+            "give a sheet with the columns good and bad."
+        )
+    if path.name not in datasets.registry()["zorro"].files:
+        log.warning(f"{path.name} was read as Zorro's files are: each ungrammatical line comes before its partner.")
+    for number, (bad, good) in enumerate(zip(lines[::2], lines[1::2], strict=True), 1):
+        sentences = (_sentence(text, f"{path}, line {line}") for line, text in (good, bad))
+        yield Pair("zorro", name.rsplit("-", 1)[0], name, number, "sentence", *sentences)
+
+
+def _from_clams(lines: list[tuple[int, str]], path: Path, name: str) -> Iterator[Pair]:
+    """Each True line is paired with every False line under it."""
+    good, number = None, 0
+    for (line, text), (_, following) in zip(lines, [*lines[1:], (0, "true")], strict=True):
+        place, match = f"{path}, line {line}", _CLAMS_LINE.fullmatch(text)
+        if match and match[1].lower() == "true" and following.lower().startswith("false"):
+            good = _sentence(match[2], place)
+        elif match and match[1].lower() == "false" and good:
+            yield Pair("clams", name, name, number := number + 1, "sentence", good, _sentence(match[2], place))
+        else:
+            raise GardenpathError(f"{place}: expected a True line, then one or more False lines. Correct it.")
+
+
+def _from_sheet(sheet: Sheet, name: str, compare: Comparison) -> Iterator[Pair]:
+    roles = sheet.assign_roles(_USUAL_NAMES, {})
+    if not {"good", "bad"} <= roles.keys():
+        raise sheet.missing_column("the good and the bad sentence", "Head them 'good' and 'bad'.")
+    if compare != "sentence":
+        flag = sheet.find([f"{compare}_method"])
+        if not sheet.find(_PREFIX_COLUMNS[compare][:1]) or (flag and not sheet.booleans(flag).any()):
+            return
+        roles |= {column: sheet.require(column, f"the {compare} comparison") for column in _PREFIX_COLUMNS[compare]}
+    is_blimp = sheet.find(["UID"]) and sheet.find(["linguistics_term"])
+    benchmark = "blimp" if is_blimp else "marvin-linzen" if "intrusive" in roles else OWN_BENCHMARK
+    counts = Counter[str]()
+    for position, cells in enumerate(sheet.cells[list(roles.values())].to_numpy().tolist()):
+        place, row = sheet.place(position), dict(zip(roles, cells, strict=True))
+        paradigm = row.get("paradigm") or name
+        phenomenon = row.get("phenomenon") or paradigm
+        counts[paradigm] += 1
+        if compare == "sentence":
+            good, bad = _sentence(row["good"], place), _sentence(row["bad"], place)
+        else:
+            good_prefix, good_target, bad_prefix, bad_target = (row[column] for column in _PREFIX_COLUMNS[compare])
+            good, bad = _sentence(good_target, place, good_prefix), _sentence(bad_target, place, bad_prefix)
+        pair = Pair(benchmark, _RENAMED_PHENOMENA.get(phenomenon, phenomenon), paradigm, counts[paradigm], compare, good, bad)
+        yield pair
+        if row.get("intrusive"):  # the third member of a triple makes a second pair
+            yield replace(pair, paradigm=f"{paradigm}:intrusive", bad=_sentence(row["intrusive"], place))

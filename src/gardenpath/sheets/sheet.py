@@ -1,0 +1,157 @@
+"""A table of text cells that knows where each came from, and reads them as numbers or truth values."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gardenpath.errors import GardenpathError, excerpt, log, suggest
+
+MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "undefined", "-", "–", "—", ".")
+TRUE = ("true", "t", "yes", "y", "1", "1.0", "1,0", "correct", "wahr", "ja", "vrai", "oui", "verdadero", "sí")
+FALSE = ("false", "f", "no", "n", "0", "0.0", "0,0", "incorrect", "wrong", "falsch", "nein", "faux", "non", "falso")
+HEADER_SEARCH_ROWS = 50
+_ROWS_PER_STEP = 50_000
+_PLAIN_NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+
+NumberedRow = tuple[int, list[str]]
+
+
+def key(name: str) -> str:
+    """A column name less its case, spaces and punctuation: `Word Number` and `word_number` are one."""
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def header_score(cells: Sequence[str], known: Collection[str]) -> int:
+    return len({key(cell) for cell in cells} & set(map(key, known)))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`cells` holds trimmed text. Its index is the line or row in the file."""
+
+    path: Path
+    cells: pd.DataFrame
+    unit: str = "line"
+    decimal: str | None = None  # "." or ",", when the format or the user has settled it
+
+    @classmethod
+    def from_rows(cls, path: Path, header: list[str], rows: Iterable[NumberedRow], unit: str) -> "Sheet":
+        """Each row must be as long as the header. Empty rows and repeats of the header are left out."""
+        names, seen = [], Counter[str]()
+        for position, name in enumerate(header, 1):
+            name = " ".join(name.split()) or f"(column {position})"
+            names.append(name + "?" * seen[name])  # still the same key, so that find() reports the repeat
+            seen[name] += 1
+        steps, source = [], iter(rows)
+        while step := list(islice(source, _ROWS_PER_STEP)):
+            lines, values = zip(*step, strict=True)
+            columns = {name: pd.array(v, dtype="str") for name, v in zip(names, zip(*values, strict=True), strict=True)}
+            steps.append(pd.DataFrame(columns, index=list(lines)).apply(lambda column: column.str.strip()))
+        cells = pd.concat(steps) if steps else pd.DataFrame(columns=names, dtype="str")
+        cells = cells[(cells != "").any(axis=1) & (cells != [name.strip() for name in header]).any(axis=1)]
+        if cells.empty:
+            raise GardenpathError(f"{path} has a header but no rows under it. Check that it is the right file.")
+        unused = [name for name in names if name.startswith("(column ") and (cells[name] == "").all()]
+        return cls(path, cells.drop(columns=unused), unit)
+
+    def with_decimal(self, mark: str | None) -> "Sheet":
+        return replace(self, decimal=self.decimal or mark)
+
+    def place(self, position: int) -> str:
+        return f"{self.path}, {self.unit} {self.cells.index[position]}"
+
+    def find(self, names: Iterable[str]) -> str | None:
+        """The column that goes by the first of these names that any column does."""
+        for name in names:
+            if matches := [column for column in self.cells if key(column) == key(name)]:
+                exact = [column for column in matches if column.rstrip("?") == name] or matches
+                if any(not self.cells[other].equals(self.cells[exact[0]]) for other in exact[1:]):
+                    raise GardenpathError(f"{self.path} has several columns named '{name}'. Rename all but one.")
+                return str(exact[0])
+        return None
+
+    def require(self, name: str, purpose: str) -> str:
+        if column := self.find([name]):
+            return column
+        raise GardenpathError(f"{self.path} has no column '{name}' for {purpose}. {suggest(name, self.cells)}")
+
+    def assign_roles(self, usual: Mapping[str, Sequence[str]], chosen: Mapping[str, str]) -> dict[str, str]:
+        """The column for each role: the one the user chose, or else one with a usual name."""
+        roles = {role: self.require(name, f"the role '{role}'") for role, name in chosen.items()}
+        taken = set(map(key, roles.values()))
+        for role, names in usual.items():
+            if role not in roles and (column := self.find(name for name in names if key(name) not in taken)):
+                roles[role] = column
+        return roles
+
+    def missing_column(self, what: str, remedy: str) -> GardenpathError:
+        found = ", ".join(excerpt(column, 30) for column in self.cells.columns[:25])
+        return GardenpathError(f"{self.path} has no column for {what}. Its columns are {found}. {remedy}")
+
+    def refuse(self, bad: pd.Series, column: str, problem: str) -> None:
+        """Stop at the first row that `bad` marks."""
+        if bad.any():
+            position = int(np.argmax(bad.to_numpy()))
+            others = f" {int(bad.sum()) - 1:,} more rows are like it." if bad.sum() > 1 else ""
+            value = excerpt(self.cells[column].iloc[position])
+            raise GardenpathError(f"{self.place(position)}, column '{column}': {value} {problem}{others}")
+
+    def labels(self, column: str) -> pd.Series:
+        """Names of items, conditions and the like. A spreadsheet's `3.0` is `3`."""
+        return self.cells[column].str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+
+    def booleans(self, column: str) -> pd.Series:
+        text = self.cells[column].str.lower()
+        self.refuse(~text.isin([*TRUE, *FALSE, *MISSING]), column, "is neither yes nor no. Use true/false or 1/0.")
+        return text.isin(TRUE).astype("boolean").mask(text.isin(MISSING))
+
+    def numbers(self, column: str) -> pd.Series:
+        text = self.cells[column]
+        missing = text.str.lower().isin(MISSING)
+        text = text.mask(missing, "0").str.replace("−", "-")
+        text = text.str.replace(r"(\d)[ '’\x{a0}\x{202f}](\d{3})", r"\1\2", regex=True)
+        if text.str.contains("[.,]").any():
+            decimal = self.decimal or self._decimal_mark(text[~missing], column)
+            thousands = "," if decimal == "." else "."
+            grouped = text.str.fullmatch(rf"[+-]?[1-9]\d{{0,2}}(\{thousands}\d{{3}})+(\{decimal}\d*)?")
+            stray = text.str.contains(thousands, regex=False) & ~grouped
+            self.refuse(stray, column, f"does not fit the decimal mark '{decimal}' of this column. Use one mark.")
+            text = text.str.replace(thousands, "", regex=False).str.replace(decimal, ".", regex=False)
+        self.refuse(~text.str.fullmatch(_PLAIN_NUMBER), column, "is not a number. Correct it, or name the right column.")
+        values = text.str.removeprefix("+").astype("float64[pyarrow]").astype("float64")
+        self.refuse(np.isinf(values), column, "is too large to be a measurement. Correct it.")
+        return values.mask(missing)
+
+    def integers(self, column: str) -> pd.Series:
+        values = self.numbers(column)
+        self.refuse((values % 1 != 0) | (values.abs() > 1e15), column, "is not a whole number. Correct it.")
+        return values.astype("int64")
+
+    def _decimal_mark(self, text: pd.Series, column: str) -> str:
+        could_group = text.str.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+        for mark in ".,":  # 3.5, 0,125 and 1,234.5 settle it
+            if (text.str.contains(rf"^[^{mark}]*\{mark}[^.,]*$") & ~could_group).any():
+                return mark
+        if not could_group.any():  # only 1,234,567 and its like
+            return "." if text.str.contains(",").any() else ","
+        mark = "." if "." in text[could_group].iloc[0] else ","
+        whole = text[text.str.fullmatch(r"\d+")].astype(float)
+        # Among 742 and 968, 1.234 or 1,234 may well be a thousand and more.
+        if whole.max() >= 1000 or whole.median() < 100 or (whole.empty and mark == "."):
+            return mark
+        if whole.empty and text.str.fullmatch(r"\d{3},\d{3}").any():
+            log.warning(f"The commas in the column '{column}' were read as decimal commas.")
+            return mark
+        self.refuse(
+            self.cells[column].isin(text[could_group]),
+            column,
+            "could hold a decimal mark or a thousands separator. Say which mark is the decimal one, with "
+            "decimal: \".\" or decimal: \",\" in the study (--decimal).",
+        )
+        return mark

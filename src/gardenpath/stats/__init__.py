@@ -1,0 +1,1 @@
+"""From tables of surprisal and reaction times to fits, effects and comparisons."""

@@ -1,0 +1,1 @@
+"""Syntactic test suites: their formulas, their files and their outcomes."""

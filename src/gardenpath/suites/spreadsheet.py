@@ -1,0 +1,82 @@
+"""Suites kept in a spreadsheet, with a region per column or a region per row."""
+
+import pandas as pd
+
+from gardenpath.errors import GardenpathError, log
+from gardenpath.sheets import Sheet, key
+from gardenpath.study.materials import SuiteSource
+from gardenpath.suites.suite import Suite, circuit_of
+
+USUAL_NAMES = {
+    "item": ("item", "item_number", "item_id", "item_no", "item_num"),
+    "condition": ("condition", "condition_name", "cond"),
+    "region_number": ("region_number", "region_no", "region_num", "region_index"),
+    "region_name": ("region_name", "region", "region_label"),
+    "content": ("content", "text", "region_content", "region_text", "words"),
+}
+_NOT_REGIONS = (
+    *("sentence", "comment", "comments", "note", "notes", "list", "group", "question", "answer", "distractor"),
+    *("distractors", "source", "suite", "experiment", "type", "id", "index", "unnamed0"),
+)
+_BLANKS = ("NA", "N/A", "#N/A", "NaN", "NULL")  # as R and spreadsheets write an empty cell
+
+
+def from_sheet(sheet: Sheet, settings: SuiteSource) -> Suite:
+    roles = sheet.assign_roles(USUAL_NAMES, {str(role): name for role, name in settings.columns.items()})
+    for role in ("item", "condition"):
+        if role not in roles:
+            raise sheet.missing_column(f"the {role}", f"Name it with 'columns: {{{role}: ...}}' in the study.")
+        sheet.refuse(sheet.cells[roles[role]] == "", roles[role], f"is empty. Give every row its {role}.")
+    keys = pd.DataFrame({role: sheet.labels(roles[role]) for role in ("item", "condition")})
+    by_row = settings.regions is None and ("region_number" in roles or {"region_name", "content"} <= roles.keys())
+    names, contents = _region_rows(sheet, roles, keys) if by_row else _region_columns(sheet, roles, keys, settings)
+    if (blank := contents["content"].isin(_BLANKS)).any():
+        log.warning(f"{sheet.path.name}: {blank.sum()} cells that say only NA or the like were read as empty regions.")
+    items: dict[str, dict[str, dict[str, str]]] = {}
+    for item, condition, region, content in contents.itertuples(index=False):
+        items.setdefault(item, {}).setdefault(condition, {})[region] = "" if content in _BLANKS else content
+    name = sheet.path.name.split(".")[0]
+    return Suite(name, str(sheet.path), names, items, circuit=circuit_of(name))
+
+
+def _region_rows(sheet: Sheet, roles: dict[str, str], keys: pd.DataFrame) -> tuple[dict[str, str], pd.DataFrame]:
+    if "content" not in roles:
+        raise sheet.missing_column("the regions' text", "Name it with 'columns: {content: ...}' in the study.")
+    column = roles.get("region_number") or roles["region_name"]
+    labels = sheet.labels(roles.get("region_name", column))
+    if "region_number" in roles or labels.str.fullmatch(r"[0-9]+").all():
+        numbers = sheet.integers(column)
+    else:
+        numbers = pd.Series(pd.factorize(labels)[0] + 1, index=labels.index)
+        steps = numbers.groupby([keys["item"], keys["condition"]]).diff()
+        sheet.refuse(steps < 0, column, "comes in another order than in earlier rows. Add a region_number column.")
+    contents = keys.assign(region=numbers.astype(str), content=sheet.cells[roles["content"]])
+    repeated = contents.duplicated(["item", "condition", "region"])
+    sheet.refuse(repeated, column, "stands twice for one item and condition. Remove one, or renumber the item.")
+    return {str(number): name for number, name in labels.groupby(numbers).first().items()}, contents
+
+
+def _region_columns(
+    sheet: Sheet, roles: dict[str, str], keys: pd.DataFrame, settings: SuiteSource
+) -> tuple[dict[str, str], pd.DataFrame]:
+    sheet.refuse(keys.duplicated(), roles["item"], "is a duplicate item: it stands twice in one condition. Remove one.")
+    if settings.regions is not None:
+        columns = [sheet.require(name, "a region") for name in settings.regions]
+    else:
+        others = [column for column in sheet.cells if column not in (roles["item"], roles["condition"])]
+        columns = [column for column in others if key(column) not in _NOT_REGIONS and not _counts(sheet, column)]
+        if left_out := [column for column in others if column not in columns]:
+            log.warning(
+                f"{sheet.path.name}: the columns {', '.join(left_out)} were not taken for regions. To "
+                "choose otherwise, list the 'regions' in the study."
+            )
+        log.info(f"{sheet.path.name}: the regions are {', '.join(columns)}.")
+    if not columns:
+        raise GardenpathError(f"{sheet.path} has no region columns. Add them, or list the 'regions' in the study.")
+    names = {str(number): column.rstrip("?") for number, column in enumerate(columns, 1)}
+    parts = [keys.assign(region=number, content=sheet.cells[column]) for number, column in zip(names, columns, strict=True)]
+    return names, pd.concat(parts)
+
+
+def _counts(sheet: Sheet, column: str) -> bool:
+    return bool(sheet.cells[column].str.fullmatch(r"[0-9]+([.,][0-9]+)?").all())

@@ -1,0 +1,103 @@
+"""SyntaxGym's JSON format, in and out."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from gardenpath.errors import GardenpathError
+from gardenpath.settings import validate
+from gardenpath.study.materials import Metric
+from gardenpath.suites.suite import NO_CIRCUIT, Suite, circuit_of
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+
+class _Meta(_Part):
+    name: str | None = None
+    metric: Metric = "sum"
+    circuit: str | None = None
+
+
+class _Prediction(_Part):
+    type: Literal["formula"] = "formula"
+    formula: str
+
+
+class _Region(_Part):
+    region_number: int
+    content: str | None
+
+
+class _Condition(_Part):
+    condition_name: str
+    regions: list[_Region]
+
+
+class _Item(_Part):
+    item_number: int | str
+    conditions: list[_Condition]
+
+
+class _File(_Part):
+    meta: _Meta = Field(default_factory=_Meta)
+    region_meta: dict[int, str]
+    predictions: list[_Prediction]
+    items: list[_Item]
+
+    @field_validator("predictions", mode="before")
+    @classmethod
+    def _bare_formulas(cls, given: Any) -> Any:
+        return [{"formula": p} if isinstance(p, str) else p for p in given] if isinstance(given, list) else given or []
+
+
+def from_json(content: Any, path: Path) -> Suite:
+    file = validate(_File, content, path)
+    items: dict[str, dict[str, dict[str, str]]] = {}
+    for item in file.items:
+        if (number := str(item.item_number)) in items:
+            raise GardenpathError(f"{path}: item {number} stands twice. Give each item its own number.")
+        items[number] = {}
+        for condition in item.conditions:
+            place = f"{path}, item {number}, condition '{condition.condition_name}'"
+            regions = {str(region.region_number): region.content or "" for region in condition.regions}
+            if condition.condition_name in items[number] or len(regions) < len(condition.regions):
+                raise GardenpathError(f"{place}: the condition, or one of its regions, stands twice. Remove one.")
+            if unknown := [region for region in regions if int(region) not in file.region_meta]:
+                raise GardenpathError(f"{place}: region {unknown[0]} is not in region_meta. Add it there.")
+            items[number][condition.condition_name] = regions
+    name = file.meta.name or path.name.split(".")[0]
+    return Suite(
+        name=name,
+        place=str(path),
+        region_names={str(number): name for number, name in sorted(file.region_meta.items())},
+        items=items,
+        predictions=[prediction.formula for prediction in file.predictions],
+        metric=file.meta.metric,
+        circuit=file.meta.circuit or circuit_of(name),
+    )
+
+
+def to_json(suite: Suite) -> dict[str, Any]:
+    circuit = {} if suite.circuit == NO_CIRCUIT else {"circuit": suite.circuit}
+    numbered = all(item.isdecimal() for item in suite.items)
+    return {
+        "meta": {"name": suite.name, "metric": suite.metric, **circuit},
+        "region_meta": suite.region_names,
+        "predictions": [{"type": "formula", "formula": formula.text} for formula in suite.formulas],
+        "items": [
+            {
+                "item_number": int(item) if numbered else item,
+                "conditions": [
+                    {
+                        "condition_name": condition,
+                        "regions": [{"region_number": int(n), "content": regions.get(n, "")} for n in suite.region_names],
+                    }
+                    for condition, regions in conditions.items()
+                ],
+            }
+            for item, conditions in suite.items.items()
+        ],
+    }
