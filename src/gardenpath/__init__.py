@@ -1,3 +1,43 @@
-"""Word surprisal, syntactic test suites, and how far models underpredict human reading times."""
+"""Word surprisal, syntactic test suites, and how far models underpredict human reading times.
+
+The names in `__all__` are the public API. Everything else may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gardenpath.errors import GardenpathError
+
+if TYPE_CHECKING:
+    from gardenpath.api import (
+        Model,
+        estimate_power,
+        load_model,
+        read_trials,
+        run_study,
+        score_pairs,
+        score_suites,
+        score_words,
+        simulate_trials,
+    )
 
 __version__ = "0.1.0"
+__all__ = [
+    "GardenpathError",
+    "Model",
+    "estimate_power",
+    "load_model",
+    "read_trials",
+    "run_study",
+    "score_pairs",
+    "score_suites",
+    "score_words",
+    "simulate_trials",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Load the API on first use: pandas alone would make `gardenpath --help` slow."""
+    if name in __all__:
+        return getattr(import_module("gardenpath.api"), name)
+    raise AttributeError(f"module 'gardenpath' has no attribute '{name}'")

@@ -16,7 +16,16 @@ USUAL_NAMES = {
     "sentence": ("sentence", "sentence_text", "full_sentence", "sent", "text", "stimulus"),
     "word": ("word", "words", "chunk", "phrase", "segment", "token"),
     "word_index": (
-        *("word_index", "word_number", "word_num", "word_no", "word_nr", "word_idx", "word_position", "word_pos"),
+        *(
+            "word_index",
+            "word_number",
+            "word_num",
+            "word_no",
+            "word_nr",
+            "word_idx",
+            "word_position",
+            "word_pos",
+        ),
         *("word_in_item", "wnum", "word_id", "position", "zone", "context_length"),
     ),
 }
@@ -115,7 +124,9 @@ def _as_chunks(text: str, chunks: Sequence[_Row], base: int) -> dict[_Row, Span]
             return None
         if not (block[0][0] == base and letters.startswith(joined)):
             starts = [cursor + m.start() for m in re.finditer(f"(?={re.escape(joined)})", letters[cursor:])]
-            starts = [s for s in starts if _at_edge(text, origin[s]) and _at_edge(text, origin[s + len(joined) - 1] + 1)]
+            starts = [
+                s for s in starts if _at_edge(text, origin[s]) and _at_edge(text, origin[s + len(joined) - 1] + 1)
+            ]
             if len(starts) != 1:
                 return None
             cursor = starts[0]

@@ -48,3 +48,20 @@ def collected_notes() -> Iterator[list[str]]:
         yield notes
     finally:
         log.removeHandler(handler)
+
+
+def log_to(handler: logging.Handler) -> None:
+    """Show progress and warnings there, each distinct warning once."""
+    said: set[str] = set()
+
+    def once(record: logging.LogRecord) -> bool:
+        record.prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        new = record.getMessage() not in said
+        said.add(record.getMessage())
+        return new
+
+    handler.addFilter(once)
+    handler.setFormatter(logging.Formatter("%(prefix)s%(message)s"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False

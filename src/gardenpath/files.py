@@ -164,3 +164,12 @@ def safe_name(name: str) -> str:
     """A file name for any label. Different labels get different names."""
     safe = re.sub(r"[^A-Za-z0-9_-]+", "-", name).strip("-")[:60]
     return name if safe == name else f"{safe or 'x'}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
+
+
+def write_new_files(folder: Path, texts: dict[str, str]) -> None:
+    """Write nothing if any of the files is there already with other content: it may hold someone's edits."""
+    for name, text in texts.items():
+        if (folder / name).exists() and (folder / name).read_bytes() != text.encode():
+            raise GardenpathError(f"{folder / name} exists already. Move it away, or choose another folder.")
+    for name, text in texts.items():
+        write_text(folder / name, text)

@@ -62,7 +62,11 @@ def read_word_table(path: Path, word_column: str, text_column: str | None, joine
     rows["index"] = sheet.integers(index) if index else range(len(rows))
     if index:
         repeated = rows.duplicated(["text", "index"])
-        sheet.refuse(repeated, index, "stands twice in one text. Name the column that tells texts apart (--text-column).")
+        sheet.refuse(
+            repeated,
+            index,
+            "stands twice in one text. Name the column that tells texts apart (--text-column).",
+        )
     groups = rows.groupby("text", sort=False)
     texts = [Sentence.from_words(list(group.sort_values("index")["word"]), joiner) for _, group in groups]
     for text in texts:

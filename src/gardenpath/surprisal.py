@@ -41,6 +41,13 @@ def is_incremental(model: LanguageModel) -> bool:
     return model.info.get("method", "left-only") == "left-only"
 
 
+def require_incremental(model: LanguageModel) -> None:
+    if not is_incremental(model):
+        raise GardenpathError(
+            f"The method '{model.info['method']}' looks at later words, so it gives no word surprisal. Use left-only."
+        )
+
+
 def word_bits(
     model: LanguageModel, sentences: Sequence[Sentence], boundary: WordBoundary
 ) -> tuple[list[Values], list[Values]]:
@@ -55,10 +62,7 @@ def _surprisal_column(model: LanguageModel, boundary: WordBoundary) -> int:
 
 def word_table(model: LanguageModel, sentences: Sequence[Sentence], boundary: WordBoundary = "plain") -> pd.DataFrame:
     """`sentence_id` is the sentence's place in `sentences`, from 1."""
-    if not is_incremental(model):
-        raise GardenpathError(
-            f"The method '{model.info['method']}' looks at later words, so it gives no word surprisal. Use left-only."
-        )
+    require_incremental(model)
     lengths = [len(sentence.spans) for sentence in sentences]
     values = np.concatenate([np.empty((0, len(_MEASURES))), *word_values(model, sentences)])
     spans = np.array([span for sentence in sentences for span in sentence.spans], dtype=int).reshape(-1, 2)

@@ -1,4 +1,4 @@
-"""Tables on their way out: as text for people and programs, and as Parquet between stages."""
+"""Tables on their way out, as text for people and programs."""
 
 from pathlib import Path
 from typing import TextIO
@@ -22,12 +22,3 @@ def write_delimited(table: pd.DataFrame, stream: TextIO, delimiter: str) -> None
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
         write_delimited(table, stream, ",")
-
-
-def save(tables: dict[str, pd.DataFrame], folder: Path) -> None:
-    for name, table in tables.items():
-        table.to_parquet(folder / f"{name}.parquet", index=False)
-
-
-def load(folder: Path) -> dict[str, pd.DataFrame]:
-    return {file.stem: pd.read_parquet(file) for file in sorted(folder.glob("*.parquet"))}

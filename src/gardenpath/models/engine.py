@@ -119,7 +119,10 @@ class Engine:
         words = random.integers(1, min(self.vocabulary_size, 2000), (2, self.max_packed_depth + 1)).tolist()
         words[1][:2] = words[0][:2]
         probe = [Query(tuple(w[:-1]), w[1:], number * self.max_packed_depth) for number, w in enumerate(words)]
-        asked, self.readout = self.readout, replace(self.readout, temperature=1.0, entropy=False, classes=None)
+        asked, self.readout = (
+            self.readout,
+            replace(self.readout, temperature=1.0, entropy=False, classes=None),
+        )
         plain = np.concatenate([self.answer([query._replace(row=0)])[:, BITS] for query in probe])
 
         def error(packing: bool, forwards: dict[nn.Module, Callable[..., Tensor]]) -> float:

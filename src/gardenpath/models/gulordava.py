@@ -58,5 +58,11 @@ def load(checkpoint: Path, vocabulary_file: Path | None, scoring: Scoring) -> Ls
         )
     content = f"sha256:{checksum(checkpoint)}+{checksum(vocabulary_file)}"
     return LstmModel(
-        network, vocabulary, scoring, content=content, separator=_SEPARATOR, splits_sentences=True, carries_state=True
+        network,
+        vocabulary,
+        scoring,
+        content=content,
+        separator=_SEPARATOR,
+        splits_sentences=True,
+        carries_state=True,
     )

@@ -6,6 +6,7 @@ from typing import Any
 from gardenpath.errors import GardenpathError, log, single_line
 from gardenpath.files import checksum, read_json
 from gardenpath.models import train
+from gardenpath.models.cache import CachedModel
 from gardenpath.models.protocol import LanguageModel
 from gardenpath.models.word_tokens import END
 from gardenpath.settings import validate
@@ -43,8 +44,13 @@ def _is_masked(source: str | Path, options: dict[str, Any]) -> bool:
     return Pretrained(Transformer(name="model", source=str(source), **relevant)).is_masked
 
 
-def load(spec: ModelSpec, both_boundaries: bool = False) -> LanguageModel:
+def load(spec: ModelSpec, both_boundaries: bool = False, cache: bool = False) -> LanguageModel:
     """Open a model that has a `source`."""
+    model = _open(spec, both_boundaries)
+    return CachedModel(model) if cache and not isinstance(spec, Table) else model
+
+
+def _open(spec: ModelSpec, both_boundaries: bool) -> LanguageModel:
     if isinstance(spec, Transformer | Masked):
         from gardenpath.models.masked import MaskedModel
         from gardenpath.models.pretrained import Pretrained

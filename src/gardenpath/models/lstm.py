@@ -88,7 +88,9 @@ class LstmModel:
     @torch.inference_mode()
     def _answer(self, pack: Pack) -> Answers:
         lstm = self.network.lstm
-        tokens, parents, depths = (torch.tensor(v, device=self.device) for v in (pack.tokens, pack.parents, pack.depths))
+        tokens, parents, depths = (
+            torch.tensor(v, device=self.device) for v in (pack.tokens, pack.parents, pack.depths)
+        )
         # One spare column stays zero: it is what a root's parent, -1, points at.
         hidden = self.network.embedding.weight.new_zeros(lstm.num_layers, len(tokens) + 1, lstm.hidden_size)
         cell = hidden.clone()

@@ -1,6 +1,6 @@
 """The outcome of each minimal pair, for a model and for a word-frequency baseline."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import resources
 
 import numpy as np
@@ -21,7 +21,7 @@ def sentences_of(pairs: Sequence[Pair]) -> list[Sentence]:
     return [sentence for pair in pairs for sentence in (pair.good, pair.bad)]
 
 
-def judge(pairs: Sequence[Pair], bits: Sequence[Words], unknown: Sequence[Words]) -> pd.DataFrame:
+def judge(pairs: Sequence[Pair], bits: Sequence[Words], unknown: Sequence[Words], method: str | None) -> pd.DataFrame:
     """`bits` and `unknown` hold a value per word for each of `sentences_of(pairs)`."""
     totals = np.empty((len(pairs), 2))
     for number, pair in enumerate(pairs):
@@ -44,10 +44,20 @@ def judge(pairs: Sequence[Pair], bits: Sequence[Words], unknown: Sequence[Words]
             "tied": np.abs(margin) <= _ROUNDING,
             "oov": np.array([flags.any() for flags in unknown]).reshape(-1, 2).any(axis=1),
             **{label: [getattr(pair, label) for pair in pairs] for label in _LABELS},
+            "method": method or "left-to-right",
             "good": [pair.good.text for pair in pairs],
             "bad": [pair.bad.text for pair in pairs],
         }
     )
+
+
+def frequency_baseline(pairs: Sequence[Pair], zipf: Callable[[str], float]) -> pd.DataFrame:
+    """The outcomes of a model that knows only how common each word is. Zipf 9 is a probability of 1."""
+    zipfs = [np.array([zipf(word) for word in sentence.words]) for sentence in sentences_of(pairs)]
+    spoken = [np.array([any(map(str.isalnum, word)) for word in sentence.words]) for sentence in sentences_of(pairs)]
+    bits = [(9 - values) * np.log2(10) * is_word for values, is_word in zip(zipfs, spoken, strict=True)]
+    unknown = [(values == 0) * is_word for values, is_word in zip(zipfs, spoken, strict=True)]
+    return judge(pairs, bits, unknown, "unigram")
 
 
 def blimp_published() -> pd.DataFrame:

@@ -48,7 +48,11 @@ def read(text: str, path: Path, known: Collection[str]) -> Sheet:
 def _find_header(text: str, known: Collection[str]) -> tuple[int, str, list[str]]:
     """The line and the delimiter that show the most known names; failing any, the most cells."""
     candidates = [
-        (number, delimiter, next(csv.reader([line[:500_000]], delimiter=delimiter, skipinitialspace=True), []))
+        (
+            number,
+            delimiter,
+            next(csv.reader([line[:500_000]], delimiter=delimiter, skipinitialspace=True), []),
+        )
         for number, line in enumerate(islice(_lines(text), HEADER_SEARCH_ROWS))
         for delimiter in _DELIMITERS
     ]

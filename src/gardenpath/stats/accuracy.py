@@ -14,12 +14,35 @@ def accuracies(outcomes: pd.DataFrame, by: Sequence[str], level: float = 0.95) -
     groups = outcomes.groupby(list(by), sort=False, observed=True)
     table = groups.agg(n_items=("correct", "count"), accuracy=("correct", "mean"), ties=("tied", "sum"))
     table = table.astype({"n_items": int, "accuracy": float})
-    z, n, p = NormalDist().inv_cdf((1 + level) / 2), table["n_items"].where(table["n_items"] > 0), table["accuracy"]
+    z, n, p = (
+        NormalDist().inv_cdf((1 + level) / 2),
+        table["n_items"].where(table["n_items"] > 0),
+        table["accuracy"],
+    )
     centre = (p + z**2 / (2 * n)) / (1 + z**2 / n)
     half = z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
     table.insert(2, "low", (centre - half).clip(0, p))
     table.insert(3, "high", (centre + half).clip(p, 1))
     return table.assign(n_missing=groups.size() - table["n_items"]).reset_index()
+
+
+def suite_scores(items: pd.DataFrame, level: float = 0.95) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Accuracy per suite; and per circuit, with the SG score as the circuit ALL."""
+    suites = accuracies(items, ["suite", "circuit", "in_sg_score"], level)
+    counted = suites[suites["in_sg_score"]]
+    suites = suites.assign(in_sg_score=suites.pop("in_sg_score"))
+    return suites, mean_accuracies(counted, "circuit").rename(columns={"n_parts": "n_suites"})
+
+
+def pair_scores(pairs: pd.DataFrame, level: float = 0.95) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Accuracy per paradigm; and per phenomenon, with each benchmark's overall score as the phenomenon ALL."""
+    within = ["benchmark", "compare", "method"]
+    by = [*within, "phenomenon", "paradigm"]
+    paradigms = accuracies(pairs, by, level).join(pairs.groupby(by)["oov"].mean().rename("oov_share"), on=by)
+    both = pd.concat([pairs, pairs.assign(phenomenon=ALL)]).groupby(by[:-1])["oov"].mean().rename("oov_share")
+    phenomena = mean_accuracies(paradigms, "phenomenon", within).join(both, on=by[:-1])
+    names = {"n_items": "n_pairs", "n_parts": "n_paradigms"}
+    return paradigms.rename(columns=names), phenomena.rename(columns=names)
 
 
 def mean_accuracies(parts: pd.DataFrame, group: str, within: Sequence[str] = ()) -> pd.DataFrame:

@@ -1,0 +1,64 @@
+"""A study: the typed form of the YAML file that says what to run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from gardenpath import datasets
+from gardenpath.errors import GardenpathError
+from gardenpath.settings import OneOrMore, Settings, read_yaml, validate
+from gardenpath.study.human import Human
+from gardenpath.study.materials import Design, PairSource, SuiteSource
+from gardenpath.study.models import Masked, ModelSpec, source_or_settings
+from gardenpath.study.regression import Analysis
+
+FORMAT = 1
+RESERVED_NAMES = ("humans", "word frequency")  # they label rows beside the models' own
+
+
+def _human_entry(given: Any) -> Any:
+    return {"source": given} if isinstance(given, str | list) else given
+
+
+class Study(Settings):
+    format: int = Field(FORMAT, ge=1, le=FORMAT)
+    title: str | None = None
+    models: OneOrMore[ModelSpec] = Field(min_length=1)
+    suites: OneOrMore[Annotated[SuiteSource, BeforeValidator(source_or_settings)]] = Field(default_factory=list)
+    pairs: OneOrMore[Annotated[PairSource, BeforeValidator(source_or_settings)]] = Field(default_factory=list)
+    contrasts: dict[str, OneOrMore[str]] = Field(default_factory=dict)
+    human: Annotated[Human, BeforeValidator(_human_entry)] | None = None
+    design: Design | None = None
+    analysis: Analysis = Field(default_factory=Analysis)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        names = [*RESERVED_NAMES, *(model.name.casefold() for model in self.models)]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"the model name '{repeated[0]}' is taken. Give each model its own.")
+        if not (self.suites or self.pairs or self.human):
+            raise ValueError("there is nothing to do. Add 'suites', 'pairs' or 'human'.")
+        if self.design and not self.human:
+            raise ValueError("'design' names columns of human data. Add 'human'.")
+        if not self.pairs and (idle := [model.name for model in self.models if not gives_surprisal(model)]):
+            raise ValueError(
+                f"the masked model '{idle[0]}' gives word surprisal only with 'method: left-only'. Set that."
+            )
+        return self
+
+
+def gives_surprisal(model: ModelSpec) -> bool:
+    return not isinstance(model, Masked) or model.method == "left-only"
+
+
+def load_study(path: Path, human: Sequence[str] = ()) -> Study:
+    """`human` replaces the study's human files, and keeps its other settings for them."""
+    content = read_yaml(path)
+    if not isinstance(content, dict):
+        raise GardenpathError(f"{path} is not a study. `gardenpath init DIR` writes one to start from.")
+    if human:
+        entry = _human_entry(content.get("human") or {})
+        content = content | {"human": entry | {"source": list(human)} if isinstance(entry, dict) else entry}
+    return validate(Study, content, path, {"folder": path.absolute().parent, "names": set(datasets.registry())})

@@ -15,7 +15,18 @@ USUAL_NAMES = {
     "content": ("content", "text", "region_content", "region_text", "words"),
 }
 _NOT_REGIONS = (
-    *("sentence", "comment", "comments", "note", "notes", "list", "group", "question", "answer", "distractor"),
+    *(
+        "sentence",
+        "comment",
+        "comments",
+        "note",
+        "notes",
+        "list",
+        "group",
+        "question",
+        "answer",
+        "distractor",
+    ),
     *("distractors", "source", "suite", "experiment", "type", "id", "index", "unnamed0"),
 )
 _BLANKS = ("NA", "N/A", "#N/A", "NaN", "NULL")  # as R and spreadsheets write an empty cell
@@ -74,7 +85,9 @@ def _region_columns(
     if not columns:
         raise GardenpathError(f"{sheet.path} has no region columns. Add them, or list the 'regions' in the study.")
     names = {str(number): column.rstrip("?") for number, column in enumerate(columns, 1)}
-    parts = [keys.assign(region=number, content=sheet.cells[column]) for number, column in zip(names, columns, strict=True)]
+    parts = [
+        keys.assign(region=number, content=sheet.cells[column]) for number, column in zip(names, columns, strict=True)
+    ]
     return names, pd.concat(parts)
 
 

@@ -117,7 +117,9 @@ def with_region_numbers(text: str, region_names: dict[str, str], conditions: Seq
             named = [number for number, name in region_names.items() if name.casefold() == cell.region.casefold()]
             if len(named) != 1:
                 valid = list(region_names) if cell.region.isdigit() or named else region_names.values()
-                raise GardenpathError(f"{place}: there is no single region '{cell.region}'. {suggest(cell.region, valid)}")
+                raise GardenpathError(
+                    f"{place}: there is no single region '{cell.region}'. {suggest(cell.region, valid)}"
+                )
             numbers[cell.region] = named[0]
     return re.sub(r"\(\s*([^;%()\[\]]+?)\s*;(?=\s*%)", lambda m: f"({numbers.get(m[1], m[1])};", text)
 

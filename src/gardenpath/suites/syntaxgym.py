@@ -1,5 +1,6 @@
 """SyntaxGym's JSON format, in and out."""
 
+import json
 from pathlib import Path
 from typing import Any, Literal
 
@@ -93,7 +94,9 @@ def to_json(suite: Suite) -> dict[str, Any]:
                 "conditions": [
                     {
                         "condition_name": condition,
-                        "regions": [{"region_number": int(n), "content": regions.get(n, "")} for n in suite.region_names],
+                        "regions": [
+                            {"region_number": int(n), "content": regions.get(n, "")} for n in suite.region_names
+                        ],
                     }
                     for condition, regions in conditions.items()
                 ],
@@ -101,3 +104,11 @@ def to_json(suite: Suite) -> dict[str, Any]:
             for item, conditions in suite.items.items()
         ],
     }
+
+
+def to_text(suite: Suite) -> str:
+    """An item a line, which keeps files short and their differences readable."""
+    content = to_json(suite)
+    items = ",\n".join(f"    {json.dumps(item, ensure_ascii=False)}" for item in content.pop("items"))
+    head = json.dumps(content, indent=2, ensure_ascii=False).removesuffix("\n}")
+    return f'{head},\n  "items": [\n{items}\n  ]\n}}\n'

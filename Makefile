@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo imaze test lint demo-material
+
+demo: $(INSTALLED)
+	$(BIN)/gardenpath run demo
+
+# HUMAN=FILE runs the same study on other human data.
+imaze: $(INSTALLED)
+	$(BIN)/gardenpath run imaze $(if $(HUMAN),--human "$(HUMAN)")
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/snakefmt --check Snakefile workflow
+
+demo-material: $(INSTALLED)
+	rm -rf config/demo/suites config/demo/pairs config/demo/corpus.txt
+	$(BIN)/gardenpath generate config/demo/templates.yaml --out config/demo
+	$(BIN)/gardenpath simulate config/demo/suites --model distilbert/distilgpt2 --participants 32 \
+		--slope 12 --extra-cost 100 > .venv/simulated.tsv
+	gzip -9n < .venv/simulated.tsv > human_data/demo_simulated.tsv.gz
+
+$(INSTALLED): pyproject.toml envs/constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --constraint envs/constraints.txt --editable ".[dev]"
+	touch $@

@@ -1,0 +1,10 @@
+# All three model families on generated material. The reaction times are SIMULATED.
+title: Demo on simulated reaction times
+models:
+  - {name: 3gram, type: ngram, order: 3, corpus: demo/corpus.txt}
+  - {name: lstm, type: lstm, corpus: demo/corpus.txt, embedding_size: 64, hidden_size: 64, epochs: 12}
+  - {name: distilgpt2, type: transformer, source: distilbert/distilgpt2}
+suites: [demo/suites]
+pairs: [demo/pairs]
+human:
+  source: ../human_data/demo_simulated.tsv.gz

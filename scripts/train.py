@@ -1,0 +1,5 @@
+from gardenpath.models.train import train
+from gardenpath.pipeline.jobs import running
+
+with running(snakemake) as job:
+    train(job.model, job.output)

@@ -1,0 +1,17 @@
+"""The Python side of each command, for notebooks and Quarto."""
+
+from gardenpath.api.experiments import estimate_power, read_trials, simulate_trials
+from gardenpath.api.scoring import Model, load_model, score_pairs, score_suites, score_words
+from gardenpath.pipeline.launch import run_study
+
+__all__ = [
+    "Model",
+    "estimate_power",
+    "load_model",
+    "read_trials",
+    "run_study",
+    "score_pairs",
+    "score_suites",
+    "score_words",
+    "simulate_trials",
+]

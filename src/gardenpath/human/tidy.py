@@ -1,0 +1,139 @@
+"""From one file's sheet to typed rows, each word found in its sentence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from gardenpath import alignment
+from gardenpath.errors import GardenpathError, excerpt, log, suggest
+from gardenpath.human.columns import SIMULATED, TRIAL_LABELS
+from gardenpath.human.sources import Source
+from gardenpath.sheets import Sheet
+from gardenpath.sheets.sheet import FALSE, MISSING, TRUE
+from gardenpath.study.human import Human, Selection
+
+DESIGN_ROLES = ("suite", "item", "condition", "region")
+COVARIATE = "column:"  # keeps the user's names apart from gardenpath's own
+_PRACTICE = r"(?:practi[cs]e|warm-?up)(?:$|[^a-z]|trial|item)"
+
+
+def tidy(source: Source, human: Human, covariates: Sequence[str]) -> tuple[pd.DataFrame, int]:
+    """The rows, and what the file's word index counts from. `person` is still the lab's identifier."""
+    sheet, roles = source.sheet, source.roles
+    labels = {role: sheet.labels(roles[role]) for role in (*DESIGN_ROLES, "trial", "submission") if role in roles}
+    rows = pd.DataFrame({"person": "", "submission": "", **dict.fromkeys(DESIGN_ROLES, "")} | labels, sheet.cells.index)
+    for role in DESIGN_ROLES:
+        rows[role] = rows[role].mask(rows[role].isin(["NA", "NULL", "NaN", "N/A"]), "")
+    if "participant" in roles:
+        rows["person"] = sheet.labels(roles["participant"])
+        sheet.refuse(rows["person"].isin(["", "NA"]), roles["participant"], "names no participant. Fill it in.")
+    rows["rt_ms"] = sheet.numbers(roles["rt_ms"]) * (1000 if human.rt_unit == "s" else 1)
+    rows["correct"] = (
+        sheet.booleans(roles["correct"]) if "correct" in roles else pd.array([None] * len(rows), "boolean")
+    )
+    rows["marked_wrong"] = ~rows["correct"].fillna(True).astype(bool)
+    rows["correct"] = rows["correct"].mask(rows["rt_ms"].isna())  # Ibex marks words that nobody saw as wrong
+    rows["selected"] = _selected(sheet, human.where, "'where'")
+    rows["practice"] = _practice(sheet, rows, human.exclude.practice)
+    simulated = sheet.find([SIMULATED])
+    rows[SIMULATED] = human.simulated or bool(simulated and sheet.cells[simulated].str.lower().isin(TRUE).any())
+    for name in covariates:
+        if column := sheet.find([name]):
+            rows[COVARIATE + name] = _covariate(sheet, column)
+
+    rows["word"] = sheet.cells[roles["word"]] if "word" in roles else ""
+    rows["sentence"] = sheet.cells[roles["sentence"]] if "sentence" in roles else ""
+    if "trial" in rows and rows.groupby(["person", "submission", "trial"]).ngroups > len(rows) / 2 > 1:
+        del rows["trial"]  # the software counted each word as a trial
+    index = sheet.integers(roles["word_index"]) if "word_index" in roles else None
+    rows = rows.reset_index(drop=True)
+    context = [name for name in ("person", "submission", "trial", *DESIGN_ROLES[:3], "sentence") if name in rows]
+    rows["index"] = rows.groupby(_runs(rows[context])).cumcount() + 1 if index is None else index.to_numpy()
+    if (unnamed := rows["sentence"] == "").any():
+        rows.loc[unnamed, "sentence"] = _rebuilt_sentences(sheet, rows[unnamed], context, human.joiner)
+    rows["sentence"] = alignment.clean_sentences(sheet, rows["sentence"])
+    reading = [name for name in ("person", "submission", "trial", "sentence") if name in rows]
+    rows["run"] = rows.groupby([*reading, rows.groupby([*reading, "index"]).cumcount()], sort=False).ngroup()
+
+    counted_here = index is None or roles["word_index"].startswith("(")
+    spans, base = alignment.locate(sheet, rows, 1 if counted_here else human.index_from)
+    lost = (spans[:, 0] < 0) & rows["selected"].to_numpy()
+    if lost.any() and (not human.exclude.mismatched_words or lost.mean() > 0.5):
+        remedy = "Check that the right columns are used; to drop such rows, set 'exclude: {mismatched_words: true}'."
+        raise alignment.mismatch(sheet, rows, lost, base, remedy)
+    order = pd.to_numeric(rows["trial"], errors="coerce") if "trial" in rows else pd.Series(np.nan, rows.index)
+    rows = rows.assign(start=spans[:, 0], end=spans[:, 1], order=order.fillna(0) if order.notna().all() else 0)
+    return rows.drop(columns=["index", "trial"], errors="ignore"), base
+
+
+def _runs(keys: pd.DataFrame) -> pd.Series:
+    return (keys != keys.shift()).any(axis=1).cumsum()
+
+
+def _rebuilt_sentences(sheet: Sheet, rows: pd.DataFrame, context: list[str], joiner: str) -> pd.Series:
+    """Join the words of each item, if all its readings agree on them, or else of each reading."""
+    design = list(DESIGN_ROLES[:3])
+    if (rows["item"] != "").all() and rows.groupby([*design, "index"])["word"].nunique().max() == 1:
+        text = rows.groupby(design).ngroup()
+    elif not rows.duplicated([*context, "index"]).any():
+        text = rows.groupby(context).ngroup()
+    else:
+        text = _runs(rows[context].assign(restarts=(rows["index"].diff() <= 0).cumsum()))
+    words = rows[["index", "word"]].assign(text=text).drop_duplicates(["text", "index"]).sort_values(["text", "index"])
+    first = min(words["index"].min(), 1)
+    broken = (words["index"] != words.groupby("text").cumcount() + first) | (words["word"] == "")
+    if broken.any():
+        raise GardenpathError(
+            f"{sheet.place(broken.idxmax())}: no sentence is given, and it cannot be rebuilt because a word at "
+            f"or before {excerpt(words['word'][broken.idxmax()])} is missing. Add a 'sentence' column."
+        )
+    log.info("Sentences were rebuilt from their words.")
+    return text.map(words.groupby("text")["word"].agg(joiner.join))
+
+
+def _selected(sheet: Sheet, selection: Selection, purpose: str) -> pd.Series:
+    chosen = pd.Series(True, sheet.cells.index)
+    for name, values in selection.items():
+        column = sheet.require(name, purpose)
+        cells = sheet.labels(column)
+        spellings = [f"{value:.15g}" if isinstance(value, float) else str(value).lower() for value in values]
+        for same in (TRUE, FALSE):
+            # `yes` stands for `TRUE` too, but only in a column of truth values: `f` may be a condition.
+            if set(spellings) & set(same) and cells.str.lower().isin([*TRUE, *FALSE, *MISSING]).all():
+                spellings += same
+        if not (found := cells.str.lower().isin(spellings)).any():
+            log.warning(f"{purpose}: a file has no '{values[0]}' in its column '{column}'. {_hint(values[0], cells)}")
+        chosen &= found
+    return chosen
+
+
+def _hint(value: object, cells: pd.Series) -> str:
+    """Offer the column's own values only if they are few, and so hardly identify anyone."""
+    distinct = cells.unique()
+    return (
+        suggest(str(value), distinct) if len(distinct) <= 12 and cells.str.len().max() < 12 else "Check its spelling."
+    )
+
+
+def _practice(sheet: Sheet, rows: pd.DataFrame, setting: bool | Selection) -> pd.Series:
+    if isinstance(setting, dict):
+        return _selected(sheet, setting, "'practice'")
+    labels = [
+        rows["item"],
+        rows["condition"],
+        *(sheet.cells[c] for name in TRIAL_LABELS if (c := sheet.find([name]))),
+    ]
+    practice = np.logical_or.reduce([label.str.lower().str.match(_PRACTICE).to_numpy() for label in labels])
+    if flag := sheet.find(["practice", "is_practice"]):
+        practice |= sheet.cells[flag].str.lower().isin(TRUE).to_numpy()
+    return pd.Series(practice, rows.index)
+
+
+def _covariate(sheet: Sheet, column: str) -> pd.Series:
+    """Numbers, if most cells look like them: one stray cell must not turn a measure into categories."""
+    cells = sheet.cells[column]
+    given = cells.mask(cells.str.lower().isin(MISSING))
+    return (
+        sheet.numbers(column) if given.dropna().str.fullmatch(r"[-+−]?[\d.,]+([eE][-+]?\d+)?").mean() > 0.5 else given
+    )

@@ -1,0 +1,1 @@
+"""The Snakemake workflow from the inside: its plan, its jobs, and launching it."""

@@ -1,0 +1,27 @@
+"""Where the workflow and the bundled studies are."""
+
+from pathlib import Path
+
+from gardenpath.errors import GardenpathError, suggest
+
+PACKAGE = Path(__file__).resolve().parent.parent
+_TEMPLATE = "new_study"
+
+
+def bundle_folder() -> Path:
+    """The checkout if this code runs from one, since an editable install holds only a frozen copy."""
+    checkout = PACKAGE.parent.parent
+    return checkout if (checkout / "workflow/rules/models.smk").is_file() else PACKAGE / "bundle"
+
+
+def find_study(name: str | Path) -> tuple[Path, Path]:
+    """The study's file, and the default folder for its results."""
+    path = Path(name).expanduser()
+    bundled = {file.stem: file for file in (bundle_folder() / "config").glob("*.yaml") if file.stem != _TEMPLATE}
+    if (path / "study.yaml").is_file():
+        path /= "study.yaml"
+    if path.is_file():
+        return path.absolute(), path.parent / "results" / path.stem
+    if str(name) in bundled:
+        return bundled[str(name)], Path("results") / name
+    raise GardenpathError(f"{name} is neither a file nor a bundled study. {suggest(str(name), sorted(bundled))}")

@@ -1,0 +1,80 @@
+"""What every script shares: the study, a log, errors for the user, and a stage's folder of results."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from gardenpath.errors import GardenpathError, collected_notes, log_to
+from gardenpath.files import atomic, read_json, safe_name, write_json, write_text
+from gardenpath.pipeline.launch import ERROR_SUFFIX
+from gardenpath.study import Study
+from gardenpath.study.models import ModelSpec
+
+_FACTS = "facts.json"
+
+
+@dataclass
+class Stage:
+    """What a job hands on: Parquet tables, and plain facts, among them its `notes` for the report."""
+
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, folder: str | Path) -> "Stage":
+        tables = {file.stem: pd.read_parquet(file) for file in sorted(Path(folder).glob("*.parquet"))}
+        return cls(tables, read_json(Path(folder) / _FACTS))
+
+
+@dataclass
+class Job:
+    snakemake: Any
+    study: Study
+    notes: list[str]
+
+    @property
+    def model(self) -> ModelSpec:
+        """The model of this job. If the workflow trained it, its source is the folder it went into."""
+        spec = next(model for model in self.study.models if safe_name(model.name) == self.snakemake.wildcards.model)
+        trained = self.snakemake.input.get("trained")
+        return spec.model_copy(update={"source": trained[0]}) if trained else spec
+
+    @property
+    def output(self) -> Path:
+        return Path(self.snakemake.output[0])
+
+    def inputs(self, name: str) -> list[Stage]:
+        folders = self.snakemake.input.get(name, [])
+        return [Stage.load(folder) for folder in ([folders] if isinstance(folders, str) else folders)]
+
+    def input(self, name: str) -> Stage:
+        """An empty stage if the study has no use for this one."""
+        return next(iter(self.inputs(name)), Stage())
+
+    def save(self, stage: Stage) -> None:
+        with atomic(self.output) as scratch:
+            scratch.mkdir()
+            for name, table in stage.tables.items():
+                table.to_parquet(scratch / f"{name}.parquet", index=False)
+            notes = list(dict.fromkeys([*stage.facts.get("notes", []), *self.notes]))
+            write_json(scratch / _FACTS, stage.facts | {"notes": notes})
+
+
+@contextmanager
+def running(snakemake: Any) -> Iterator[Job]:
+    """A user's error ends the job without a traceback, and is left for `gardenpath run` to repeat at the end."""
+    log_file = Path(snakemake.log[0])
+    log_to(logging.StreamHandler())
+    log_to(logging.FileHandler(log_file, "w", encoding="utf-8"))
+    try:
+        with collected_notes() as notes:
+            yield Job(snakemake, Study.model_validate(snakemake.config["resolved_study"]), notes)
+    except (GardenpathError, OSError) as error:
+        write_text(log_file.with_suffix(ERROR_SUFFIX), str(error))
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,128 @@
+"""What the Snakefile needs to know of a study. It is read at every start, so it imports nothing slow."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from gardenpath import datasets
+from gardenpath.errors import GardenpathError
+from gardenpath.files import read_json, safe_name, write_json
+from gardenpath.pipeline.bundle import bundle_folder, find_study
+from gardenpath.pipeline.fingerprint import code_of, with_contents
+from gardenpath.study import Study, gives_surprisal, load_study
+from gardenpath.study.models import Lstm, ModelSpec, Ngram, Scoring
+
+FORMAT = 1
+MARKER = ".gardenpath-results"
+_REPLACED = (
+    "report.html",
+    "tables",
+    "figures",
+    "paper",
+    "work",
+)  # Snakemake deletes these before it rewrites them
+_PARSING = {
+    "source",
+    "where",
+    "columns",
+    "task",
+    "index_from",
+    "rt_unit",
+    "decimal",
+    "sheet",
+    "joiner",
+    "simulated",
+}
+
+
+class Plan:
+    def __init__(self, study: Study, out: Path) -> None:
+        self.study, self.out = study, out
+        self.models = {safe_name(model.name): model for model in study.models}
+        self.scored = [name for name, m in self.models.items() if gives_surprisal(m) and (study.suites or study.human)]
+        self.analysed = self.scored if study.human else []
+        self.paired = list(self.models) if study.pairs else []
+        self._check_folder()
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> "Plan":
+        """From Snakemake's config: `study`, and optionally `out` and `human`. Adds the study for the scripts."""
+        try:
+            path, default_out = find_study(config.get("study", "demo"))
+            study = load_study(path, absolute(config.get("human", ())))
+            config["resolved_study"] = study.model_dump(mode="json")
+            plan = cls(study, Path(config.get("out", default_out)))
+            plan.check_sources()
+        except GardenpathError as error:
+            sys.exit(f"Error: {error}")
+        return plan
+
+    def path(self, relative: str) -> str:
+        return str(self.out / relative)
+
+    def code(self, script: str) -> str:
+        return code_of(bundle_folder() / "scripts" / f"{script}.py")
+
+    def is_trained_here(self, model: str) -> bool:
+        return getattr(self.models[model], "corpus", None) is not None
+
+    def is_neural(self, model: str) -> bool:
+        return self.models[model].type not in ("ngram", "table")
+
+    def settings(self, *keys: str) -> dict[str, Any]:
+        """These parts of the study as plain values, which is all that Snakemake compares."""
+        dumped = self.study.model_dump(mode="json", include=set(keys))
+        return {key: with_contents(value, key) for key, value in dumped.items()}
+
+    def reading_settings(self) -> dict[str, Any]:
+        """What reading the human files depends on. A new RT limit or statistic is not among it."""
+        human = self.settings("human")["human"]
+        marked = {key: human["exclude"][key] for key in ("practice", "participants", "mismatched_words", "repeats")}
+        columns = {"columns": self.study.analysis.columns, "design": self.settings("design")}
+        return {key: human[key] for key in sorted(_PARSING)} | {"exclude": marked, "analysis": columns}
+
+    def training_settings(self, model: str) -> dict[str, Any]:
+        return _plain(self.models[model], exclude={"name", *Scoring.model_fields})
+
+    def scoring_settings(self, model: str) -> dict[str, Any]:
+        spec = self.models[model]
+        trained = isinstance(spec, Ngram | Lstm) and spec.corpus is not None
+        return _plain(
+            spec, exclude=set(type(spec).model_fields) - {"name", *Scoring.model_fields} if trained else set()
+        )
+
+    def check_sources(self) -> None:
+        """Fail now if a file is missing, or lies where results are about to be replaced."""
+        self.settings("suites", "pairs", "human", "models")
+        text = self.study.model_dump_json()
+        for name in _REPLACED:
+            if json.dumps(f"{(self.out / name).resolve()}/", ensure_ascii=False)[:-1] in text:
+                raise GardenpathError(
+                    f"The study reads a file in {self.out / name}, which this run replaces. Copy it elsewhere."
+                )
+
+    def claim_folder(self) -> None:
+        write_json(self.out / MARKER, {"format": FORMAT})
+
+    def _check_folder(self) -> None:
+        if (self.out / MARKER).exists():
+            if read_json(self.out / MARKER) != {"format": FORMAT}:
+                raise GardenpathError(
+                    f"{self.out} holds the results of a newer gardenpath. Upgrade, or choose another --out."
+                )
+        elif theirs := [name for name in (*_REPLACED, "models") if (self.out / name).exists()]:
+            raise GardenpathError(
+                f"{self.out / theirs[0]} is not gardenpath's, and would be replaced. Choose another --out."
+            )
+
+
+def _plain(spec: ModelSpec, exclude: set[str]) -> dict[str, Any]:
+    return dict(with_contents(spec.model_dump(mode="json", exclude=exclude), "corpus"))
+
+
+def absolute(sources: str | Path | Sequence[str | Path]) -> list[str]:
+    """Paths from the command line start at the working folder, not at the study's."""
+    each = [sources] if isinstance(sources, str | Path) else sources
+    return [str(s) if s in datasets.registry() else str(Path(s).expanduser().absolute()) for s in each]

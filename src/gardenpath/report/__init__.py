@@ -1,0 +1,1 @@
+"""Everything that a run publishes, made from tables alone."""

@@ -1,0 +1,168 @@
+"""A methods paragraph, written from what really ran."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from gardenpath.report.finding import count, listing
+from gardenpath.report.results import SIMULATED_NOTICE, Results
+from gardenpath.stats.matching import FILLER
+
+CITATIONS = {  # the keys of references.bib
+    "cameron2011": "Cameron et al., 2011",
+    "gardenpath": "gardenpath",
+    "heafield2011": "Heafield, 2011",
+    "heafield2013": "Heafield et al., 2013",
+    "hu2020": "Hu et al., 2020",
+    "huebner2021": "Huebner et al., 2021",
+    "kauf2023": "Kauf & Ivanova, 2023",
+    "marvin2018": "Marvin & Linzen, 2018",
+    "merity2016": "Merity et al., 2016",
+    "mueller2020": "Mueller et al., 2020",
+    "pimentel2024": "Pimentel & Meister, 2024",
+    "salazar2020": "Salazar et al., 2020",
+    "speer2022": "Speer, 2022",
+    "vanschijndel2019": "van Schijndel et al., 2019",
+    "warstadt2020": "Warstadt et al., 2020",
+    "wilcox2021": "Wilcox et al., 2021",
+}
+_MASKED = {
+    "pll": ("pseudo-log-likelihood", "salazar2020"),
+    "pll-word": ("within-word pseudo-log-likelihood", "kauf2023"),
+    "holistic": ("the mean cross-entropy of one unmasked pass", "huebner2021"),
+    "left-only": ("masking each token with all that follows it removed", "vanschijndel2019"),
+}
+_BENCHMARKS = {
+    "blimp": ("BLiMP", "warstadt2020"),
+    "zorro": ("files in Zorro’s format", "huebner2021"),
+    "clams": ("files in CLAMS’s format", "mueller2020"),
+    "marvin-linzen": ("files in Marvin and Linzen’s format", "marvin2018"),
+}
+
+
+class Claim(NamedTuple):
+    """A sentence without its full stop, and the works to cite at its end."""
+
+    text: str
+    keys: tuple[str, ...] = ()
+
+
+def claims(results: Results) -> list[Claim]:
+    version = results.provenance()["versions"].get("gardenpath", "")
+    found = [Claim(f"The analysis was run with gardenpath {version}", ("gardenpath",))]
+    found += [_model(name, info) for name, info in results.facts["models"].items()]
+    return [*found, *_benchmarks(results), *(_human(results) if results.human else ())]
+
+
+def _model(name: str, info: dict[str, Any]) -> Claim:
+    keys: list[str] = []
+    trained = info["training"]
+    match info["family"]:
+        case "ngram":
+            kind = (
+                f"a {trained['order']}-gram model with modified Kneser-Ney smoothing" if trained else "an n-gram model"
+            )
+            text = f"{kind}, queried through KenLM"
+            keys += ["heafield2013"] * bool(trained) + ["heafield2011"]
+        case "lstm" if trained:
+            text = (
+                f"a word-level LSTM ({count(trained['layers'], 'layer')} of {trained['hidden_size']} units, "
+                f"{count(len(trained['history']), 'epoch')}, seed {trained['seed']})"
+            )
+        case "lstm":
+            text = "a pretrained word-level LSTM"
+        case "table":
+            return Claim(
+                f"The surprisals of {name} were computed elsewhere, and read in {info['unit']} from {info['source']}"
+            )
+        case _:
+            text = f"the pretrained transformer {info['source']} (revision {info['content'].removeprefix('sha256:')[:10]}, {info['precision']})"
+    if trained:
+        text += f", trained on {count(trained['train_tokens'], 'token')} of {trained['corpus']['source']}"
+        keys += ["merity2016"] * (trained["corpus"]["source"] == "wikitext-2")
+    if method := info.get("method"):
+        text += f", scored by {_MASKED[method][0]}"
+        keys.append(_MASKED[method][1])
+    else:
+        text += f", given the start token {info['start_token']}" if info["start_token"] else ", given no start token"
+    if info.get("temperature", 1) != 1:
+        text += f", at temperature {info['temperature']:g}"
+    if info["word_boundary"] == "corrected":
+        text += ", with the corrected word boundary"
+        keys.append("pimentel2024")
+    return Claim(f"The model {name} was {text}", tuple(keys))
+
+
+def _benchmarks(results: Results) -> Iterator[Claim]:
+    if results.has("surprisal"):
+        yield Claim("A word’s surprisal, in bits, was the sum over its tokens")
+    if results.has("sg_scores"):
+        suites = results.select("sg_scores").drop_duplicates("suite")
+        yield Claim(
+            f"Models were tested on {count(len(suites), 'suite')}; an item was correct if all its predictions held, "
+            f"and the SG score is the unweighted mean accuracy of {suites['in_sg_score'].sum()} of the suites",
+            ("hu2020",),
+        )
+    if results.has("pairs"):
+        pairs = results.select("pairs", model=results.models[0])
+        for (benchmark, compare), rows in pairs.groupby(["benchmark", "compare"], sort=False):
+            source, *keys = _BENCHMARKS.get(benchmark, ("the study’s own files",))
+            how = "whole sentences" if compare == "sentence" else f"the {compare} method"
+            yield Claim(
+                f"We scored {count(len(rows), 'minimal pair')} from {source}, by {how}, counting ties as errors",
+                tuple(keys),
+            )
+
+
+def _human(results: Results) -> Iterator[Claim]:
+    human, analysis = results.human, results.study.analysis
+    if results.simulated:
+        yield Claim(SIMULATED_NOTICE.removesuffix("."))
+    who = f"from {count(human['participants'], 'participant')}" if human["participants"] else "as means per word"
+    yield Claim(
+        f"We read {human['words']:,} {human['task'].replace('self_paced', 'self-paced reading')} responses {who}"
+    )
+    dropped = [
+        f"{row['rows']:,} ({row['reason']})" for row in results.select("exclusions").to_dict("records") if row["rows"]
+    ]
+    if dropped:
+        yield Claim(f"We excluded {listing(dropped)}, which left {human['analysed']:,}")
+    if results.study.suites and not (fillers := results.select("sentence_matches", match=FILLER)).empty:
+        yield Claim(f"{count(fillers['sentence'].nunique(), 'sentence')} in no suite served as fillers")
+    if not results.has("fits"):
+        return
+    for (method, formula), fits in results.select("fits").groupby(["method", "formula"], sort=False):
+        errors = "classical errors" if analysis.standard_errors == "classical" else "clustered errors"
+        how = "a linear mixed model, by maximum likelihood" if method == "mixed" else f"least squares with {errors}"
+        which = listing([f"{row.model} on {row.fit.replace('_', '-')} words" for row in fits.itertuples()])
+        scope = (
+            "For each model, on all words and on non-critical words"
+            if len(fits) == 2 * len(results.models)
+            else f"For {which}"
+        )
+        singular = (
+            f" ({fits['singular'].sum()} of {count(len(fits), 'fit')} singular)" if fits["singular"].any() else ""
+        )
+        yield Claim(f"{scope}, we fitted {how}: {formula}{singular}")
+    if "frequency" in set(results.select("coefficients")["term"]):
+        if column := human["frequency_column"]:
+            yield Claim(f"Frequency was the data’s column {column}")
+        else:
+            yield Claim(f"Frequency was the Zipf value from wordfreq (language {analysis.language})", ("speer2022",))
+    if results.has("effects"):
+        yield Claim(
+            "A contrast was the mean time per word on its harder side less that on its easier side, averaged over "
+            "items; the predicted slowdown was the same contrast of surprisal’s terms in the fit on all words",
+            ("wilcox2021",),
+        )
+        sampled = "items and participants" if human["participants"] else "items"
+        yield Claim(
+            f"The {results.level} intervals carry the sampling of {sampled} and the uncertainty of the slope, and "
+            "p-values are Holm-corrected for the number of suites",
+            ("cameron2011",) * bool(human["participants"]),
+        )
+    if fit := results.row("model_fit"):
+        yield Claim(
+            "Fit to the reading times was the gain in held-out log-likelihood from adding surprisal to a least-squares "
+            f"regression{' with an intercept per participant' * bool(human['participants'])}, over {fit['folds']} "
+            f"folds that kept items apart (seed {analysis.seed})"
+        )

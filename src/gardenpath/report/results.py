@@ -1,0 +1,104 @@
+"""A finished study's tables and facts, as the report and the exports see them."""
+
+import platform
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from gardenpath.stats.accuracy import ALL
+from gardenpath.stats.predictors import SURPRISAL
+from gardenpath.study import Study
+
+SIMULATED_NOTICE = "The reaction times are simulated: they are not from people."
+_PACKAGES = "gardenpath torch transformers kenlm ufal-kenlm mixedlm statsmodels wordfreq numpy pandas scipy snakemake"
+
+
+@dataclass(frozen=True)
+class Results:
+    study: Study
+    tables: dict[str, pd.DataFrame]
+    facts: dict[str, Any]
+
+    @property
+    def models(self) -> list[str]:
+        return list(self.facts["models"])
+
+    @property
+    def human(self) -> dict[str, Any]:
+        return self.facts["human"] or {}
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.human.get("simulated"))
+
+    @property
+    def level(self) -> str:
+        return f"{self.study.analysis.level * 100:g}%"
+
+    def has(self, table: str) -> bool:
+        return not self.tables.get(table, pd.DataFrame()).empty
+
+    def select(self, table: str, **where: object) -> pd.DataFrame:
+        if not self.has(table):
+            return pd.DataFrame()
+        rows = self.tables[table]
+        for column, value in where.items():
+            rows = rows[rows[column] == value]
+        return rows
+
+    def row(self, table: str, **where: object) -> dict[str, Any]:
+        """The first matching row, less its missing values; empty if there is none."""
+        rows = self.select(table, **where)
+        return {} if rows.empty else dict(rows.iloc[0].dropna())
+
+    def overall(self, model: str) -> dict[str, Any]:
+        row = self.row("effects_by_circuit", model=model, circuit=ALL)
+        return row if "low" in row else {}
+
+    def slope(self, model: str, fit: str) -> dict[str, Any]:
+        return self.row("coefficients", model=model, fit=fit, term=SURPRISAL)
+
+    @property
+    def slope_unit(self) -> str:
+        return "ms/bit" if self.row("coefficients").get("response", "rt_ms") == "rt_ms" else "log ms/bit"
+
+    def provenance(self) -> dict[str, Any]:
+        """All that is needed to repeat the run. It holds no folder and no name of a participant's file."""
+        settings = _without_folders(self.study.model_dump(mode="json"))
+        if settings["human"]:
+            settings["human"]["source"] = f"{len(self.human['files'])} file(s), listed under human_data by checksum"
+            settings["human"]["exclude"]["participants"] = len(settings["human"]["exclude"]["participants"])
+            for name, values in settings["human"]["where"].items():
+                if any(
+                    name.casefold() == file["columns"].get("participant", "").casefold() for file in self.human["files"]
+                ):
+                    settings["human"]["where"][name] = f"{len(values)} participant(s)"
+        versions = {"python": platform.python_version()} | {name: _version(name) for name in _PACKAGES.split()}
+        return {
+            "format": 1,
+            "simulated": self.simulated,
+            "versions": {name: version for name, version in versions.items() if version},
+            "platform": f"{platform.system()} {platform.machine()}",
+            "models": self.facts["models"],
+            "sha256": self.facts["files"],
+            "human_data": self.facts["human"],
+            "settings": settings,
+        }
+
+
+def _version(package: str) -> str | None:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _without_folders(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_folders(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_without_folders(each) for each in value]
+    return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value

@@ -1,0 +1,238 @@
+"""The linking model: reading time as a linear function of surprisal and other predictors."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import formulaic
+import mixedlm
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gardenpath.errors import GardenpathError, single_line
+from gardenpath.stats.predictors import SURPRISAL, lagged
+from gardenpath.study.regression import NAME, Analysis, RandomTerm, Regression, names_in
+
+_PREDICTORS = (SURPRISAL, "length", "frequency")
+_MIN_GROUPS = 3
+_MAX_LEVELS = 100
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+
+class CannotFit(Exception):
+    """The data do not allow this fit. The rest of the analysis goes on, and says so."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`design` and `fitted` cover every row given, also those that the fit was not estimated on."""
+
+    regression: Regression
+    terms: list[str]
+    of_surprisal: Mask
+    design: Floats
+    beta: Floats
+    covariance: Floats
+    fitted: Floats  # with random effects, in ms
+    rt_ms: Floats
+    n: int
+    log_likelihood: float
+    sigma: float
+    method: str
+    singular: bool
+    note: str
+
+    def predicted(self, terms: Mask) -> tuple[Floats, Floats]:
+        """Each row's time in ms due to these terms, up to a constant, and its gradient in beta."""
+        design = np.where(terms, self.design, 0.0)
+        if not self.regression.log_rt:
+            return design @ self.beta, design
+        # On the log scale the terms multiply the mean time.
+        factor = np.exp((design - design.mean(axis=0)) @ self.beta)
+        share = factor / factor.mean()
+        predicted = self.rt_ms.mean() * share
+        return predicted, predicted[:, None] * (design - share @ design / len(share))
+
+
+def planned_regression(analysis: Analysis, lags: int) -> Regression:
+    if analysis.formula:
+        regression = Regression.parse(analysis.formula)
+    else:
+        random = tuple(RandomTerm(group, _PREDICTORS) for group in ("participant", "sentence"))
+        regression = Regression(" + ".join(_PREDICTORS), random)
+    regression = replace(regression, log_rt=regression.log_rt or analysis.rt_scale == "log")
+    regression = with_terms(regression, analysis.covariates)
+    return with_lags(replace(regression, random=()) if analysis.method == "ols" else regression, lags)
+
+
+def with_terms(regression: Regression, names: Sequence[str]) -> Regression:
+    new = [name if name.isidentifier() else f"`{name}`" for name in names if name not in names_in(regression.fixed)]
+    return replace(regression, fixed=" + ".join([regression.fixed, *new]))
+
+
+def with_lags(regression: Regression, lags: int) -> Regression:
+    present = [name for name in _PREDICTORS if name in names_in(regression.fixed)]
+    return with_terms(regression, [lagged(name, lag) for lag in range(1, lags + 1) for name in present])
+
+
+def usable(rows: pd.DataFrame, regression: Regression) -> Mask:
+    complete = rows[regression.variables].notna().all(axis=1) & ((rows["rt_ms"] > 0) | (not regression.log_rt))
+    return np.asarray(complete, dtype=bool)
+
+
+def fixed_design(rows: pd.DataFrame, fixed: str) -> tuple[Floats, list[str], Mask]:
+    """The design matrix, its terms, and which of them involve surprisal."""
+    names = names_in(fixed)
+    safe = {name: f"v{number}v" for number, name in enumerate(names)}
+    frame = pd.DataFrame(index=range(len(rows)))
+    for name in names:
+        numeric = pd.api.types.is_numeric_dtype(rows[name])
+        if not numeric and rows[name].nunique() > _MAX_LEVELS:
+            raise GardenpathError(f"The predictor '{name}' has over {_MAX_LEVELS} categories. Make it a random term.")
+        frame[safe[name]] = rows[name].to_numpy(float) if numeric else pd.Categorical(rows[name].tolist())
+    try:
+        matrix = formulaic.model_matrix(NAME.sub(lambda m: safe[m[1] or m[2]], fixed), frame, context={})
+    except formulaic.errors.FormulaicError as error:
+        raise GardenpathError(
+            f"The formula '{fixed}' cannot be expanded ({single_line(error, 80)}). Correct it."
+        ) from error
+    original = {placeholder: name for name, placeholder in safe.items()}
+    terms = [NAME.sub(lambda m: original.get(m[0], m[0]), column) for column in matrix.columns]
+    of_surprisal = [any(original.get(v, "").startswith(SURPRISAL) for v in names_in(c)) for c in matrix.columns]
+    return (
+        matrix.to_numpy(float),
+        [term.replace("Intercept", "intercept") for term in terms],
+        np.array(of_surprisal),
+    )
+
+
+def fit(rows: pd.DataFrame, regression: Regression, on: Mask | None = None, clustered: bool = True) -> Fit:
+    """Fit by maximum likelihood on the rows that `on` marks. All rows must be `usable`."""
+    on = np.ones(len(rows), dtype=bool) if on is None else on
+    if on.sum() < 10:
+        raise CannotFit(f"only {on.sum()} responses have every predictor")
+    design, terms, of_surprisal = fixed_design(rows, regression.fixed)
+    # Raw counts beside bits would stall the optimiser. Columns are scaled but not centred, since
+    # centring would change what uncorrelated random slopes mean.
+    scale = np.where(design[on].std(axis=0) > 0, design[on].std(axis=0), 1.0)
+    kept = _independent(design[on] / scale)
+    if not (kept & of_surprisal).any() or on.sum() <= 2 * kept.sum():
+        raise CannotFit("surprisal does not vary enough, or there are too few responses")
+    notes = [
+        f"{term} was left out: it does not vary apart from the rest"
+        for term, ok in zip(terms, kept, strict=True)
+        if not ok
+    ]
+    design, scale, rt_ms = design[:, kept], scale[kept], rows["rt_ms"].to_numpy(float)
+    response = np.log(rt_ms) if regression.log_rt else rt_ms
+
+    planned = [term for term in regression.random if (rows[term.group] != "").any()]  # word means have no participants
+    for random in _structures(rows[on], planned):
+        if not random:
+            result = _least_squares(rows, design / scale, response, on, clustered)
+            break
+        if mixed := _mixed(rows, design / scale, response, random, on):
+            result = mixed
+            break
+        notes.append(f"{' + '.join(map(str, random))} did not converge")
+    if list(random) != planned:
+        notes.append(f"the random structure was simplified to {' + '.join(map(str, random)) or 'none'}")
+    fitted = result.fitted
+    if regression.log_rt:  # Duan's (1983) smearing estimate of the mean
+        fitted = np.exp(fitted) * np.exp(response - fitted)[on].mean()
+    return Fit(
+        regression=replace(regression, random=random),
+        terms=[term for term, ok in zip(terms, kept, strict=True) if ok],
+        of_surprisal=of_surprisal[kept],
+        design=design,
+        beta=result.beta / scale,
+        covariance=result.covariance / np.outer(scale, scale),
+        fitted=fitted,
+        rt_ms=rt_ms,
+        n=int(on.sum()),
+        log_likelihood=result.log_likelihood,
+        sigma=result.sigma,
+        method="mixed" if random else "ols",
+        singular=result.singular,
+        note="; ".join(notes),
+    )
+
+
+@dataclass(frozen=True)
+class _Result:
+    beta: Floats
+    covariance: Floats
+    fitted: Floats
+    log_likelihood: float
+    sigma: float
+    singular: bool = False
+
+
+def _independent(design: Floats) -> Mask:
+    kept = np.zeros(design.shape[1], dtype=bool)
+    triangle = np.linalg.qr(design, mode="r")
+    for column in range(len(kept)):
+        kept[column] = True
+        kept[column] = np.linalg.matrix_rank(triangle[:, kept], tol=1e-7 * len(design) ** 0.5) == kept.sum()
+    return kept
+
+
+def _structures(rows: pd.DataFrame, wanted: Sequence[RandomTerm]) -> Iterator[tuple[RandomTerm, ...]]:
+    """The random structures to try in turn: all that the data allow, surprisal slopes only, intercepts, none."""
+    possible = [
+        replace(term, slopes=tuple(slope for slope in term.slopes if rows[slope].nunique() > 1))
+        for term in wanted
+        if _MIN_GROUPS <= rows[term.group].nunique() < len(rows)
+    ]
+    yield from dict.fromkeys(
+        [
+            tuple(term for term in possible if term.slopes or term.intercept),
+            tuple(RandomTerm(term.group, (SURPRISAL,) * (SURPRISAL in term.slopes)) for term in possible),
+            tuple(dict.fromkeys(RandomTerm(term.group) for term in possible)),
+            (),
+        ]
+    )
+
+
+def _mixed(
+    rows: pd.DataFrame, design: Floats, response: Floats, random: Sequence[RandomTerm], on: Mask
+) -> _Result | None:
+    """None if the optimiser does not converge."""
+    frame = pd.DataFrame(design, columns=[f"x{number}" for number in range(design.shape[1])])
+    parts = ["0", *frame.columns]
+    groups = list(dict.fromkeys(term.group for term in random))
+    for number, term in enumerate(random):
+        frame[f"g{groups.index(term.group)}"] = pd.factorize(rows[term.group])[0]
+        slopes = [f"z{number}x{place}" for place in range(len(term.slopes))]
+        for slope, name in zip(slopes, term.slopes, strict=True):
+            if not pd.api.types.is_numeric_dtype(rows[name]):
+                raise GardenpathError(f"The random slope '{name}' is not a number. Code it as one, say -0.5 and 0.5.")
+            frame[slope] = rows[name].to_numpy(float) / rows[name].to_numpy(float)[on].std()
+        bar = "||" if slopes and not term.correlated else "|"
+        parts.append(f"({' + '.join([str(int(term.intercept)), *slopes])} {bar} g{groups.index(term.group)})")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # convergence and singularity are read from the result
+        try:
+            model = mixedlm.lmer(f"y ~ {' + '.join(parts)}", frame.assign(y=response)[on], REML=False)
+            covariance = model.vcov()
+        except (ValueError, RuntimeError, np.linalg.LinAlgError):
+            return None
+        if not model.converged or not np.isfinite(covariance).all():
+            return None
+        fitted = np.asarray(model.predict(frame, allow_new_levels=True))
+    return _Result(model.beta, covariance, fitted, model.logLik().value, model.sigma, model.isSingular())
+
+
+def _least_squares(rows: pd.DataFrame, design: Floats, response: Floats, on: Mask, clustered: bool) -> _Result:
+    from statsmodels.regression.linear_model import OLS  # slow to import, and not the default
+
+    codes = [pd.factorize(rows[name][on])[0] for name in ("participant", "sentence")]
+    groups = [code for code in codes if clustered and code.max() + 1 >= _MIN_GROUPS]
+    options = {"cov_type": "cluster", "cov_kwds": {"groups": np.column_stack(groups).squeeze()}} if groups else {}
+    model = OLS(response[on], design[on]).fit(**options)
+    values, vectors = np.linalg.eigh(model.cov_params())  # two-way clustering can give negative variances
+    covariance = (vectors * values.clip(min=0)) @ vectors.T
+    return _Result(model.params, covariance, design @ model.params, model.llf, float(np.sqrt(model.scale)))

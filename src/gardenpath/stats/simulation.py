@@ -1,0 +1,181 @@
+"""Simulated maze experiments with a known truth, for planning a study and for testing the analysis."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, PositiveInt
+from tqdm.auto import tqdm
+
+from gardenpath.errors import GardenpathError
+from gardenpath.settings import Settings
+from gardenpath.stats import design
+from gardenpath.stats.accuracy import ALL, accuracies
+from gardenpath.stats.contrasts import Contrasts
+from gardenpath.stats.effects import UNDER, effects
+from gardenpath.stats.fitting import CannotFit, fit, planned_regression
+from gardenpath.stats.predictors import SURPRISAL, summed, zipf
+from gardenpath.stats.responses import mark
+from gardenpath.study.regression import Analysis
+from gardenpath.suites.suite import Suite
+
+
+class Truth(Settings):
+    """The defaults are of the size that is found in the iMaze data of Wilcox et al. (2021)."""
+
+    participants: PositiveInt = 40
+    items: PositiveInt | None = None  # per suite
+    slope: float = 12.0  # ms per bit
+    extra_cost: float = 100.0  # ms per word on the harder side of a contrast, beyond its surprisal
+    intercept: float = 650.0
+    per_character: float = 10.0
+    per_zipf: float = -5.0
+    participant_sd: float = Field(150.0, ge=0)
+    slope_sd: float = Field(4.0, ge=0)
+    sentence_sd: float = Field(40.0, ge=0)
+    cost_sd: float = Field(40.0, ge=0)  # between items, and between participants
+    noise: float = Field(0.33, ge=0)  # the SD of log RT
+    error_rate: float = Field(0.02, ge=0, lt=1)
+
+
+@dataclass(frozen=True)
+class Materials:
+    words: pd.DataFrame  # a row per word of each stimulus
+    contrasts: pd.DataFrame
+
+
+def materials(suites: Sequence[Suite], words: pd.DataFrame, contrasts: pd.DataFrame, language: str = "en") -> Materials:
+    """`words` is the word table of the model whose surprisal the simulated readers follow."""
+    rows = pd.DataFrame(
+        [
+            (
+                suite.name,
+                s.item,
+                s.condition,
+                region,
+                suite.region_names[region],
+                s.sentence.text,
+                index,
+                word,
+                *span,
+            )
+            for suite in suites
+            for s in suite.stimuli
+            for index, (word, span, region) in enumerate(
+                zip(s.sentence.words, s.sentence.spans, s.regions, strict=True), 1
+            )
+        ],
+        columns=[
+            "suite",
+            "item",
+            "condition",
+            "region",
+            "region_name",
+            "sentence",
+            "word_index",
+            "word",
+            "start",
+            "end",
+        ],
+    )
+    rows[SURPRISAL] = summed(rows, words, words[SURPRISAL])
+    if (lacking := rows[SURPRISAL].isna() & (rows["word_index"] > 1)).any():
+        raise GardenpathError(
+            f"The model gives no surprisal for '{rows['word'][lacking].iloc[0]}'. Choose one that does."
+        )
+    sides = design.sides(contrasts)
+    sides = pd.concat([sides, sides[sides["region"] == "*"].drop(columns="region").merge(rows[design.CELL])])
+    harder = pd.MultiIndex.from_frame(sides.loc[sides["side"] == design.HARDER, design.CELL])
+    rows = rows.assign(
+        length=rows["word"].str.len().astype(float),
+        frequency=rows["word"].map(lambda word: zipf(word, language)).astype(float),
+        harder=pd.MultiIndex.from_frame(rows[design.CELL]).isin(harder),
+        slot=rows.groupby(["suite", "item"], sort=False)["condition"].transform(
+            lambda c: pd.factorize(c, sort=True)[0]
+        ),
+    )
+    return Materials(rows, contrasts)
+
+
+def simulate(source: Materials, truth: Truth, random: np.random.Generator) -> pd.DataFrame:
+    """A Latin square: each participant reads each item in one condition.
+
+    If more items are asked for than a suite has, its items are used again, as if they were new ones.
+    """
+    plans = []
+    for suite, words in source.words.groupby("suite", sort=False):
+        own = words["item"].unique()
+        reader, number = (grid.ravel() for grid in np.indices((truth.participants, truth.items or len(own))))
+        slot = (reader + number) % (words["slot"].max() + 1)
+        plans.append(
+            pd.DataFrame(
+                {
+                    "suite": suite,
+                    "item": own[number % len(own)],
+                    "slot": slot,
+                    "reader": reader,
+                    "copy": number // len(own),
+                }
+            )
+        )
+    plan = pd.concat(plans, ignore_index=True)
+    plan["trial"] = plan.assign(order=random.random(len(plan))).groupby("reader")["order"].rank().astype(int)
+    rows = plan.sort_values(["reader", "trial"]).merge(
+        source.words, on=["suite", "item", "slot"], validate="many_to_many"
+    )
+
+    def varying(sd: float, *keys: str) -> pd.Series:
+        codes = rows.groupby(list(keys)).ngroup()
+        return pd.Series(random.normal(0, sd, codes.max() + 1)[codes])
+
+    cost = truth.extra_cost + varying(truth.cost_sd, "reader") + varying(truth.cost_sd, "suite", "item", "copy")
+    mean = (
+        truth.intercept
+        + varying(truth.participant_sd, "reader")
+        + varying(truth.sentence_sd, "sentence", "copy")
+        + (truth.slope + varying(truth.slope_sd, "reader")) * rows[SURPRISAL].fillna(0)
+        + truth.per_character * rows["length"]
+        + truth.per_zipf * rows["frequency"]
+        + cost * rows["harder"]
+    )
+    skewed = random.lognormal(-(truth.noise**2) / 2, truth.noise, len(rows))  # its mean is 1
+    return rows.assign(
+        participant=[f"simulated-{reader + 1:03d}" for reader in rows["reader"]],
+        rt_ms=(mean.clip(lower=100) * skewed).round(),
+        correct=(random.random(len(rows)) >= truth.error_rate) | (rows["word_index"] == 1),
+        simulated=True,
+    )
+
+
+def analysed(rows: pd.DataFrame, contrasts: pd.DataFrame, method: str = "ols") -> pd.DataFrame:
+    """The effects per suite and overall of one simulated experiment, as `gardenpath run` would find them."""
+    rows = rows[rows["correct"] & (rows["word_index"] > 1)].reset_index(drop=True)
+    again = " #" + rows["copy"].astype("str")
+    rows = rows.assign(item=rows["item"] + again, sentence=rows["sentence"] + again)
+    cells = rows[["suite", "item", "condition", "region", "region_name"]].assign(position=0)
+    cells = design.completed(cells.reset_index(names="response"), contrasts, rows, 0)
+    rows = mark(rows, cells, contrasts)
+    analysis = Analysis.model_validate({"method": method})
+    fitted, units = fit(rows, planned_regression(analysis, 0)), Contrasts(rows, cells, contrasts)
+    if units.units.empty:
+        raise CannotFit("no item is read on both sides of a contrast")
+    suites, overall = (effects(units, rows, fitted, by, analysis.level) for by in (["suite"], []))
+    return pd.concat([suites, overall.assign(suite=ALL)], ignore_index=True)
+
+
+def power(source: Materials, truth: Truth, runs: int, seed: int) -> pd.DataFrame:
+    """The share of simulated experiments that find underprediction, after correcting for the number of suites."""
+    random = np.random.default_rng(seed)
+    try:
+        rounds = tqdm(range(runs), desc="Simulating", delay=3)
+        results = pd.concat(analysed(simulate(source, truth, random), source.contrasts) for _ in rounds)
+    except CannotFit as reason:
+        raise GardenpathError(
+            f"Such an experiment cannot be analysed: {reason}. Add participants or predictions."
+        ) from reason
+    found = accuracies(results.assign(correct=results["verdict"] == UNDER, tied=False), ["suite"])
+    means = results.assign(margin_ms=(results["high"] - results["low"]) / 2).groupby("suite")
+    table = found[["suite", "accuracy", "low", "high"]].rename(columns={"accuracy": "power"})
+    table = table.join(means[["underprediction_ms", "margin_ms", "n_items"]].mean(), on="suite")
+    return table.assign(participants=truth.participants, runs=runs, simulated=True)

@@ -1,0 +1,109 @@
+"""The `analysis:` entry of a study, and the regression formula that it may give.
+
+Formula libraries evaluate their input as Python. Here a formula may hold only names and operators, and
+the names are swapped for placeholders before any library sees it.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from gardenpath.settings import OneOrMore, Settings
+
+NAME = re.compile(r"`([^`]+)`|([^\W\d][\w.]*)")
+_RESPONSE = re.compile(r"rt(?:_ms)?|(log)\(rt(?:_ms)?\)")
+_RANDOM_TERM = re.compile(r"(?:\+\s*)?\(([^()|]+)(\|\|?)([^()|]+)\)")
+_MAX_CHARACTERS, _MAX_CROSSINGS = 2000, 8
+
+
+def names_in(text: str) -> list[str]:
+    return list(dict.fromkeys(quoted or plain for quoted, plain in NAME.findall(text)))
+
+
+@dataclass(frozen=True)
+class RandomTerm:
+    group: str
+    slopes: tuple[str, ...] = ()
+    intercept: bool = True
+    correlated: bool = False
+
+    def __str__(self) -> str:
+        return (
+            f"({' + '.join([str(int(self.intercept)), *self.slopes])} {'|' if self.correlated else '||'} {self.group})"
+        )
+
+
+@dataclass(frozen=True)
+class Regression:
+    fixed: str
+    random: tuple[RandomTerm, ...] = ()
+    log_rt: bool = False
+
+    def __str__(self) -> str:
+        return f"{'log(rt_ms)' if self.log_rt else 'rt_ms'} ~ {' + '.join([self.fixed, *map(str, self.random)])}"
+
+    @property
+    def variables(self) -> list[str]:
+        in_random = [name for term in self.random for name in (*term.slopes, term.group)]
+        return list(dict.fromkeys([*names_in(self.fixed), *in_random]))
+
+    @classmethod
+    def parse(cls, text: str) -> "Regression":
+        left, _, right = text.partition("~")
+        if not (response := _RESPONSE.fullmatch("".join(left.split()))):
+            raise ValueError("a formula starts with 'rt_ms ~' or 'log(rt_ms) ~'.")
+        if len(text) > _MAX_CHARACTERS or text.count("*") + 3 * text.count("^") > _MAX_CROSSINGS:
+            raise ValueError(f"the limit is {_MAX_CHARACTERS} characters and {_MAX_CROSSINGS} crossings. Simplify it.")
+        random = tuple(_random_term(*match.groups()) for match in _RANDOM_TERM.finditer(right))
+        fixed = _RANDOM_TERM.sub("", right).strip().removeprefix("+").strip()
+        skeleton = "".join(NAME.sub("x", fixed).split())
+        if not re.fullmatch(r"\(*[x01](\)|\^[23])*([-+*:]\(*[x01](\)|\^[23])*)*", skeleton) or re.search(
+            r"x\^", skeleton
+        ):
+            raise ValueError(
+                "a formula may hold only column names, + - * : (...)^2 and random terms such as "
+                "(1 + surprisal_bits | participant). Put any other function of a column into a column of its own."
+            )
+        if skeleton.count("(") != skeleton.count(")"):
+            raise ValueError("the formula's brackets do not match. Close each one.")
+        if "surprisal_bits" not in names_in(fixed):
+            raise ValueError("the formula needs the term surprisal_bits. Add it.")
+        return cls(fixed, random, log_rt=bool(response[1]))
+
+
+def _random_term(effects: str, bar: str, group: str) -> RandomTerm:
+    parts = [part.strip() for part in effects.split("+")]
+    if not all(part in ("0", "1") or NAME.fullmatch(part) for part in parts) or not NAME.fullmatch(group.strip()):
+        raise ValueError("a random term is a sum of plain names by one group, as in (1 + length | participant).")
+    return RandomTerm(names_in(group)[0], tuple(names_in(effects)), "0" not in parts, bar == "|")
+
+
+class Analysis(Settings):
+    method: Literal["mixed", "ols"] = "mixed"
+    standard_errors: Literal["clustered", "classical"] = "clustered"
+    formula: str | None = None
+    covariates: OneOrMore[str] = Field(default_factory=list)
+    rt_scale: Literal["raw", "log"] = "raw"
+    spillover: int | None = Field(None, ge=0, le=5)
+    frequency: str | None = None
+    length: str | None = None
+    language: str = "en"
+    level: float = Field(0.95, gt=0.5, lt=1)
+    folds: int = Field(10, ge=2)
+    robustness: bool = True
+    seed: int = Field(1, ge=0)
+
+    @field_validator("formula")
+    @classmethod
+    def _readable(cls, text: str | None) -> str | None:
+        if text is not None:
+            Regression.parse(text)
+        return text
+
+    @property
+    def columns(self) -> list[str]:
+        """Every name that might be a column of the human data."""
+        own = Regression.parse(self.formula).variables if self.formula else []
+        return list(dict.fromkeys(filter(None, [*own, *self.covariates, self.frequency, self.length])))

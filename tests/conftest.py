@@ -1,0 +1,59 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from gardenpath.errors import collected_notes
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already use every core
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders(tmp_path_factory):
+    os.environ["GARDENPATH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["GARDENPATH_DATA"] = str(SHARED / "data" if SHARED.is_dir() else tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the public data and reference values in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def notes():
+    with collected_notes() as collected:
+        yield collected
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def cli():
+    def run(*arguments, ok=True, **options):
+        command = [sys.executable, "-m", "gardenpath", *map(str, arguments)]
+        result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+        assert (result.returncode == 0) == ok, result.stderr
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
+
+    return run

@@ -1,0 +1,127 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from builders import suite_json, unigram_arpa
+from scipy.stats import binomtest
+
+from gardenpath import GardenpathError, score_suites
+from gardenpath.stats.accuracy import suite_scores
+from gardenpath.study.materials import SuiteSource
+from gardenpath.suites.reading import read_suites
+
+ITEM = {"ok": ["the", "a b", "c"], "odd": ["the", "b c", "c"]}
+COLUMNS = "item,condition,subject,verb,end\n1,ok,The owl,hunts,now\n1,odd,The owl,hunt,\n"
+
+
+@pytest.fixture
+def model(write):
+    return write("model.arpa", unigram_arpa({"the": 1 / 2, "a": 1 / 4, "b": 1 / 8, "c": 1 / 32, ".": 1 / 64}))
+
+
+def read(path, **settings):
+    return read_suites([SuiteSource(source=str(path), **settings)])[0]
+
+
+@pytest.mark.parametrize(
+    ("metric", "bits"), [("sum", 12), ("mean", 3), ("median", 2.5), ("range", 3), ("max", 5), ("min", 2)]
+)
+def test_metrics(write, model, metric, bits):
+    path = write("s.json", suite_json([{"x": ["the", "a a b c"]}], metric=metric))
+    assert score_suites(model, path, by="region")["surprisal_bits"][1] == pytest.approx(bits, abs=1e-5)
+
+
+def test_item_needs_all_predictions_and_ties_are_reported(write, model):
+    path = write("s.json", suite_json([ITEM], "(2;%odd%) > (2;%ok%)", "(3;%odd%) > (3;%ok%)"))
+    assert score_suites(model, path, by="prediction")[["correct", "tied"]].to_numpy().tolist() == [
+        [True, False],
+        [False, True],
+    ]
+    assert score_suites(model, path)[["item", "correct", "tied"]].to_numpy().tolist() == [[1, False, True]]
+
+
+def test_star_compares_whole_sentences(write, model):
+    path = write("s.json", suite_json([{"ok": ["a", "b"], "odd": ["c", "a"]}], "(*;%odd%) > (*;%ok%)", "(*;%odd%) = 7"))
+    assert score_suites(model, path)["correct"].tolist() == [True]
+    assert score_suites(model, path, start_token="none")["correct"].isna().all()
+
+
+def test_stray_spaces_change_nothing_and_empty_regions_are_zero(write, model):
+    path = write("s.json", suite_json([{"tidy": ["the", "a b", ""], "stray": [" the ", " a  b ", " "]}]))
+    regions = score_suites(model, path, by="region")
+    assert set(regions["sentence"]) == {"the a b"}
+    np.testing.assert_allclose(regions["surprisal_bits"], [1, 5, 0] * 2, atol=1e-5)
+
+
+def test_the_exact_string_scored_is_in_the_output(write, model):
+    path = write("s.json", suite_json([{"x": ["Ann left", "."]}]))
+    assert set(score_suites(model, path, by="region")["sentence"]) == {"Ann left ."}
+    attached = score_suites(model, path, by="region", attach_punctuation=True)
+    assert set(attached["sentence"]) == {"Ann left."}
+    assert attached["surprisal_bits"][1] == pytest.approx(6, abs=1e-5)
+
+
+def test_conflicting_predictions_are_pointed_out(write, notes):
+    read(write("s.json", suite_json([ITEM], "(2;%odd%) > (2;%ok%)", "(2;%odd%) = (2;%ok%)")))
+    assert "conflict" in notes[0]
+
+
+def test_intervals_are_wilsons_and_the_sg_score_is_unweighted():
+    outcomes = [("npz", True)] * 9 + [("npz", False)] + [("mvrr", False)] * 2 + [("left out", True)]
+    items = pd.DataFrame(outcomes, columns=["suite", "correct"]).assign(tied=False, circuit="Garden paths")
+    suites, circuits = suite_scores(items.assign(in_sg_score=items["suite"] != "left out"))
+    assert tuple(suites.loc[0, ["low", "high"]]) == pytest.approx(
+        tuple(binomtest(9, 10).proportion_ci(method="wilson"))
+    )
+    assert circuits.set_index("circuit").loc["All", "accuracy"] == pytest.approx(0.45)
+
+
+def test_both_sheet_layouts_and_the_export_give_one_suite(write, cli, tmp_path):
+    rows = "Item,Condition,Region,Text\n" + "".join(
+        f"1,{c},{r},{t}\n"
+        for c, texts in (("ok", ["The owl", "hunts", "now"]), ("odd", ["The owl", "hunt", ""]))
+        for r, t in zip(["subject", "verb", "end"], texts, strict=True)
+    )
+    wide = write("wide.csv", "My stimuli,,,,\n" + COLUMNS)
+    cli("export", wide, "--out", tmp_path / "out", "--prediction", "(verb;%odd%) > (verb;%ok%)")
+    exported = read(tmp_path / "out/wide.json")
+    assert exported.items == read(wide).items == read(write("long.csv", rows)).items
+    assert exported.items["1"]["odd"] == {"1": "The owl", "2": "hunt", "3": ""}
+    assert exported.predictions == ["(2;%odd%) > (2;%ok%)"]
+
+
+def test_a_notes_column_is_not_scored(write, notes):
+    suite = read(write("s.csv", "item,condition,list,a,b,Notes\n1,ok,1,Owls,hunt,check this\n"))
+    assert suite.stimuli[0].sentence.text == "Owls hunt"
+    assert "list, Notes" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("extra", "prediction", "complaint"),
+    [
+        ("2,ok,A bat,flies,\n", None, "item 2 lacks the condition 'odd'"),
+        ("1,ok,A bat,flies,\n", None, "line 4.*duplicate item"),
+        (",ok,A bat,flies,\n", None, "line 4.*Give every row its item"),
+        ("", "(2;%od%) > 0", "no condition 'od'. Did you mean 'odd'"),
+        ("", "(9;%odd%) > 0", "no single region '9'"),
+        ("", "(vreb;%odd%) > 0", "Did you mean 'verb'"),
+    ],
+)
+def test_sheet_mistakes(write, extra, prediction, complaint):
+    with pytest.raises(GardenpathError, match=complaint):
+        read(write("s.csv", COLUMNS + extra), predictions=prediction)
+
+
+def test_json_mistakes(write):
+    content = json.loads(suite_json([ITEM, ITEM]))
+    content["items"][1]["item_number"] = 1
+    cases = {
+        json.dumps(content): "item 1 stands twice",
+        '{"meta": {},}': "line 1, column 13",
+        "[" * 10**5: "nested",
+        "{}": "region_meta",
+    }
+    for text, complaint in cases.items():
+        with pytest.raises(GardenpathError, match=complaint):
+            read(write("s.json", text))

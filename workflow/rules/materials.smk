@@ -1,0 +1,58 @@
+# These go first, so that a mistake in a file is found before any model is trained.
+
+
+rule read_suites:
+    output:
+        directory(plan.path("work/suites")),
+    log:
+        plan.path("logs/read_suites.log"),
+    priority: 1
+    params:
+        settings=plan.settings("suites", "contrasts"),
+        code=plan.code("read_suites"),
+    script:
+        "../../scripts/read_suites.py"
+
+
+rule read_trials:
+    output:
+        directory(plan.path("work/trials")),
+    log:
+        plan.path("logs/read_trials.log"),
+    priority: 1
+    params:
+        settings=lambda _: plan.reading_settings(),
+        code=plan.code("read_trials"),
+    script:
+        "../../scripts/read_trials.py"
+
+
+rule list_sentences:
+    input:
+        suites=stage("suites", plan.study.suites),
+        trials=stage("trials", plan.study.human),
+    output:
+        directory(plan.path("work/sentences")),
+    log:
+        plan.path("logs/list_sentences.log"),
+    priority: 1
+    params:
+        code=plan.code("list_sentences"),
+    script:
+        "../../scripts/list_sentences.py"
+
+
+rule prepare_experiment:
+    input:
+        suites=stage("suites", plan.study.suites),
+        trials=stage("trials"),
+    output:
+        directory(plan.path("work/experiment")),
+    log:
+        plan.path("logs/prepare_experiment.log"),
+    priority: 1
+    params:
+        settings=plan.settings("human", "design", "contrasts", "analysis"),
+        code=plan.code("prepare_experiment"),
+    script:
+        "../../scripts/prepare_experiment.py"

@@ -1,0 +1,27 @@
+rule tables:
+    input:
+        results=stage("results"),
+    output:
+        directory(plan.path("tables")),
+    log:
+        plan.path("logs/tables.log"),
+    params:
+        code=plan.code("tables"),
+    script:
+        "../../scripts/tables.py"
+
+
+rule report:
+    input:
+        results=stage("results"),
+    output:
+        plan.path("report.html"),
+        directory(plan.path("figures")),
+        directory(plan.path("paper")),
+    log:
+        plan.path("logs/report.log"),
+    params:
+        settings=plan.settings(*type(plan.study).model_fields),
+        code=plan.code("report"),
+    script:
+        "../../scripts/report.py"
