@@ -1,0 +1,120 @@
+"""Do the intervals cover the truth? SIMULATED studies laid over a real iMaze data set.
+
+python benchmarks/calibration.py TRIALS_FILE [--studies 300] [--method mixed|ols] [--suites N]
+
+The real file gives who read which word, and so the sparseness, and its residuals give the skew. Surprisals
+and all effects are drawn afresh for each study, so that items and participants are samples.
+"""
+
+import argparse
+import os
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from multiprocessing import get_context
+
+import numpy as np
+import pandas as pd
+
+from gardenpath.human.trials import read_trials
+from gardenpath.pipeline.bundle import find_study
+from gardenpath.stats.contrasts import Contrasts
+from gardenpath.stats.effects import UNDER, effects
+from gardenpath.stats.fitting import fit, planned_regression
+from gardenpath.stats.responses import prepare
+from gardenpath.study import load_study
+from gardenpath.study.regression import Analysis
+from gardenpath.suites.reading import read_suites
+
+SLOPE, GAP_BITS, COST = 12.0, 3.0, 100.0
+LEVELS = {"contrast": ["suite", "contrast"], "suite": ["suite"], "circuit": ["circuit"], "overall": []}
+INTERVALS = {
+    "underprediction": ("low", "high"),
+    "observed": ("observed_low", "observed_high"),
+    "predicted": ("predicted_low", "predicted_high"),
+    "share": ("share_low", "share_high"),
+}
+
+
+@cache
+def real_experiment(path):
+    study = load_study(find_study("imaze")[0], [os.path.abspath(path)])  # noqa: PTH100
+    trials, suites = read_trials(study.human), read_suites(study.suites)
+    return prepare(trials.rows, "maze", suites, study.human, study.analysis, None, study.contrasts)
+
+
+def simulated(rows, random):
+    """Rows with new surprisals and times, in which the extra cost varies around zero."""
+
+    def draw(keys, sample):
+        codes = rows.groupby(keys).ngroup().to_numpy()
+        return sample(size=codes.max() + 1)[codes]
+
+    def varying(sd, *keys):
+        return draw(list(keys), partial(random.normal, 0, sd))
+
+    harder = (rows["side"] == "harder").to_numpy()
+    bits = draw(["sentence", "start"], partial(random.gamma, 4, 2)) + harder * (GAP_BITS + varying(1.5, "cluster"))
+    residuals = rows["rt_ms"] - rows.groupby("participant")["rt_ms"].transform("mean")
+    noise = residuals.groupby(rows["side"]).transform(lambda r: random.choice(r - r.mean(), len(r)))
+    mean = (
+        650
+        + varying(150, "participant")
+        + varying(40, "sentence")
+        + (SLOPE + varying(4, "participant") + varying(2, "sentence")) * bits
+        + 10 * rows["length"]
+        - 5 * rows["frequency"]
+        + harder * (varying(40, "participant") + varying(40, "cluster"))
+    )
+    return rows.assign(surprisal_bits=bits, rt_ms=mean + noise, harder=harder.astype(float))
+
+
+def one_study(path, method, suites, seed):
+    real, random = real_experiment(path), np.random.default_rng(seed)
+    chosen = random.permutation(real.cells["suite"].unique())[:suites]
+    cells = real.cells[real.cells["suite"].isin(chosen)]
+    rows = simulated(real.responses.loc[np.unique(cells["response"])], random)
+    contrasts = Contrasts(rows, cells, real.contrasts)
+    regression = planned_regression(Analysis(method=method), 0)
+    # An extra cost steepens the fit on all words, so its truth is known only for the non-critical slope.
+    scenarios = {0.0: fit(rows, regression), COST: fit(rows, regression, ~rows["critical"].to_numpy())}
+    tables = []
+    for cost, fitted in scenarios.items():
+        for level, by in LEVELS.items():
+            found = effects(contrasts, rows.assign(rt_ms=rows["rt_ms"] + cost * rows["harder"]), fitted, by, 0.95)
+            size = contrasts.estimate(rows[["harder", "harder"]].to_numpy(), by).values[:, 0]
+            predicted = SLOPE * GAP_BITS
+            truth = {
+                "underprediction": cost * size,
+                "observed": (predicted + cost) * size,
+                "predicted": predicted * size,
+                "share": np.where(np.abs(size) > 1e-9, predicted / (predicted + cost), np.nan),
+            }
+            covered = {  # a ratio's interval without bounds excludes nothing
+                name: (~((found[low] > truth[name]) | (found[high] < truth[name]))).where(~np.isnan(truth[name]))
+                for name, (low, high) in INTERVALS.items()
+            }
+            table = pd.DataFrame(covered).astype(float).assign(found=found["verdict"] == UNDER)
+            tables.append(table[found["low"].notna()].assign(cost=cost, level=level, study=seed))
+    return pd.concat(tables)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("trials")
+    parser.add_argument("--studies", type=int, default=300)
+    parser.add_argument("--method", choices=["mixed", "ols"], default="mixed")
+    parser.add_argument("--suites", type=int, help="draw this many of the file's suites for each study")
+    options = parser.parse_args()
+    os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1"))
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        study = partial(one_study, options.trials, options.method, options.suites)
+        results = pd.concat(pool.map(study, range(options.studies)))
+    print(f"{options.studies} SIMULATED studies. Coverage of 95% intervals, in per cent, by extra cost:")
+    print((100 * results.groupby(["cost", "level"], sort=False)[list(INTERVALS)].mean()).round(1))
+    print("Studies without an extra cost that find underprediction in any row, in per cent:")
+    null = results[results["cost"] == 0].groupby(["level", "study"], sort=False)["found"].any()
+    print((100 * null.groupby("level", sort=False).mean()).round(1).to_string())
+
+
+if __name__ == "__main__":
+    main()
