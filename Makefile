@@ -2,14 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo imaze test lint demo-material
+.PHONY: demo imaze scaling test lint demo-material
 
 demo: $(INSTALLED)
 	$(BIN)/gardenpath run demo
 
 # HUMAN=FILE runs the same study on other human data.
-imaze: $(INSTALLED)
-	$(BIN)/gardenpath run imaze $(if $(HUMAN),--human "$(HUMAN)")
+imaze scaling: $(INSTALLED)
+	$(BIN)/gardenpath run $@ $(if $(HUMAN),--human "$(HUMAN)")
 
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile

@@ -2,7 +2,7 @@
 title: Language models against iMaze reaction times
 models:
   - {name: 5gram, type: ngram, order: 5, corpus: wikitext-2}
-  - {name: lstm, type: lstm, corpus: wikitext-2, epochs: 3}
+  - {name: lstm, type: lstm, corpus: wikitext-2, epochs: 2}
   - {name: gpt2, type: transformer, source: openai-community/gpt2}
 suites: [hu2020]
 contrasts:

@@ -11,4 +11,5 @@ with running(snakemake) as job:
     results = Results(job.study, stage.tables, stage.facts)
     page, figures, paper = map(Path, snakemake.output)
     write_paper(results, paper)
-    write_page(results, write_figures(results, figures), page)
+    brief = results.in_brief()
+    write_page(brief, write_figures(brief, figures), page)

@@ -1,5 +1,5 @@
 from gardenpath.pipeline.jobs import running
-from gardenpath.pipeline.scoring import sentences_of, words_stage
+from gardenpath.pipeline.scoring import words_stage
 
 with running(snakemake) as job:
-    job.save(words_stage(job.model, sentences_of(job.input("sentences"))))
+    job.save(words_stage(job.model, job.input("sentences"), *job.shard))

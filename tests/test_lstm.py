@@ -10,11 +10,11 @@ import pytest
 import safetensors.torch
 import torch
 from builders import DEMO, TEXTS
+from gardenpath.models.lstm_network import LstmNetwork
 from torch import nn
 
 from gardenpath import GardenpathError, score_pairs, score_words
 from gardenpath.models import corpus
-from gardenpath.models.lstm_network import LstmNetwork
 from gardenpath.models.train import train
 from gardenpath.study.models import Corpus, Lstm
 

@@ -104,13 +104,14 @@ templates:
   - name: simple_agreement
     phenomenon: agreement
     items: 40
-    corpus_sentences: 300
+    corpus_sentences: 1200
     slots:
+      state: {category: adjective}
       subject: {category: noun, kind: person}
       verb: {category: intransitive, number: {same_as: subject}}
       wrong: {lemma: {same_as: verb}, number: {differs_from: subject}}
-    good: The {subject} {verb} all day.
-    bad: The {subject} {wrong} all day.
+    good: The {state} {subject} {verb} all day.
+    bad: The {state} {subject} {wrong} all day.
 
   - name: selected_object
     phenomenon: selection

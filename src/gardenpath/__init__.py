@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gardenpath.api import (
         Model,
         estimate_power,
+        fetch_study,
         load_model,
         read_trials,
         run_study,
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
         score_suites,
         score_words,
         simulate_trials,
+        snakefile,
     )
 
 __version__ = "0.1.0"
@@ -26,6 +28,7 @@ __all__ = [
     "GardenpathError",
     "Model",
     "estimate_power",
+    "fetch_study",
     "load_model",
     "read_trials",
     "run_study",
@@ -33,6 +36,7 @@ __all__ = [
     "score_suites",
     "score_words",
     "simulate_trials",
+    "snakefile",
 ]
 
 

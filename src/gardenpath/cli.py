@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 import gardenpath
-from gardenpath.errors import GardenpathError, log, log_to
+from gardenpath.errors import DISK_FULL, GardenpathError, is_disk_full, log, log_to
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,6 +41,8 @@ Cache = Annotated[bool, Option(help="Reuse and keep scores.")]
 Worksheet = Annotated[str | None, Option(help="Which sheet of a workbook to read.")]
 Predictions = Annotated[list[str] | None, Option("--prediction", help="A formula, in place of the suite's own.")]
 SuiteFiles = Annotated[list[str], Argument(help="Dataset names, files or folders, or one study file.")]
+StudyName = Annotated[str, Argument(help="A YAML file, or a bundled study: demo, imaze, scaling.")]
+HumanFiles = Annotated[list[str] | None, Option(help="Human data in place of the study's own.")]
 Seed = Annotated[int, Option(min=0)]
 
 
@@ -58,9 +60,9 @@ def _options(version: Annotated[bool, Option("--version", callback=_version, is_
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def run(
     context: typer.Context,
-    study: Annotated[str, Argument(help="A YAML file, or a bundled study: demo, imaze.")],
+    study: StudyName,
     out: Annotated[Path | None, Option(help="The folder for the results.")] = None,
-    human: Annotated[list[str] | None, Option(help="Human data in place of the study's own.")] = None,
+    human: HumanFiles = None,
 ) -> None:
     """Run a study and write its report. Further flags go to Snakemake."""
     from gardenpath.pipeline.launch import run_study
@@ -68,6 +70,13 @@ def run(
     report = run_study(study, out=out, human=human or (), flags=context.args) / "report.html"
     if report.exists():
         log.info(f"Report: {report}")
+
+
+@app.command()
+def fetch(study: StudyName, human: HumanFiles = None) -> None:
+    """Download a study's datasets and models, and check its files."""
+    gardenpath.fetch_study(study, human=human or ())
+    log.info("The study is in order, and can now run without a network.")
 
 
 @app.command()
@@ -273,4 +282,4 @@ def main() -> None:
     except BrokenPipeError:  # as in `gardenpath trials FILE | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (GardenpathError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {DISK_FULL if isinstance(error, OSError) and is_disk_full(error) else error}")

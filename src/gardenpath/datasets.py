@@ -12,7 +12,7 @@ from pathlib import Path
 
 import platformdirs
 
-from gardenpath.errors import GardenpathError, log, suggest
+from gardenpath.errors import GardenpathError, is_disk_full, log, suggest
 from gardenpath.files import STDIN, atomic, visible_files
 
 
@@ -91,6 +91,8 @@ def _download(url: str, blob_id: str, path: Path) -> None:
             if _blob_id(scratch) != blob_id:
                 raise OSError("what arrived does not match the pinned checksum")
     except OSError as error:  # includes every error of the HTTP library
+        if is_disk_full(error):
+            raise GardenpathError(f"The disk of {path} is full. Free some space, or set GARDENPATH_DATA.") from error
         raise GardenpathError(
             f"Could not download {url} ({error.strerror or str(error)[:120]}). Fetch that file another way and "
             f"save it as {path}, or set GARDENPATH_DATA to a folder that holds {path.parent.name}/{path.name}."

@@ -1,15 +1,23 @@
 """What users are told: the one error type, and notes about things that did not stop the work."""
 
 import difflib
+import errno
 import logging
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 log = logging.getLogger("gardenpath")
+DISK_FULL = "The disk is full, or your quota is used up. Free some space and run again: finished work is kept."
 
 
 class GardenpathError(Exception):
     """A problem that the user can fix. The message names the file, the place and the remedy."""
+
+
+def is_disk_full(error: BaseException) -> bool:
+    """By the text, since compiled libraries pass on the system's words but not its number."""
+    return any(os.strerror(number) in str(error) for number in (errno.ENOSPC, errno.EDQUOT))
 
 
 def suggest(wrong: str, valid: Iterable[str]) -> str:

@@ -19,6 +19,7 @@ from gardenpath.errors import GardenpathError, log
 
 MAX_FILE_BYTES = 2**30
 STDIN = Path("-")
+_PARTIAL = ".partial-"
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -121,16 +122,27 @@ def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path for a file or folder, which takes the place of `path` on success."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial-{os.getpid()}-{path.name}")
+    scratch = path.with_name(f"{_PARTIAL}{os.getpid()}-{path.name}")
     try:
+        _remove(scratch)  # in containers, a killed process may have had the same number
         yield scratch
         if scratch.is_dir() and path.is_dir():
             shutil.rmtree(path)
         scratch.replace(path)
     finally:
-        if scratch.is_dir():
-            shutil.rmtree(scratch)
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
+
+
+def remove_partial(folder: Path) -> None:
+    """Delete what killed processes left of their scratch paths, in a folder that no live one writes to."""
+    for scratch in list(folder.rglob(f"{_PARTIAL}*")):
+        _remove(scratch)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:

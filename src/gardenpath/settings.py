@@ -6,7 +6,8 @@ from typing import Annotated, Any, TypeVar
 
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationInfo, model_validator
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from gardenpath.errors import GardenpathError, excerpt, single_line, suggest
 from gardenpath.files import read_text

@@ -1,11 +1,17 @@
 rule analyse:
     input:
         experiment=stage("experiment"),
-        scores=plan.path("work/scores/{model}"),
+        scores=model_scores,
     output:
         directory(plan.path("work/analyses/{model}")),
     log:
         plan.path("logs/analyse-{model}.log"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=60,
     params:
         settings=plan.settings("analysis"),
         code=plan.code("analyse"),
@@ -17,15 +23,21 @@ rule gather:
     input:
         suites=stage("suites", plan.study.suites),
         experiment=stage("experiment", plan.study.human),
-        scores=per_model("work/scores", plan.scored),
+        scores=plan.shards("scores", plan.scored),
         analyses=per_model("work/analyses", plan.analysed),
-        pairs=per_model("work/pairs", plan.paired),
+        pairs=plan.shards("pairs", plan.paired),
     output:
         directory(plan.path("work/results")),
     log:
         plan.path("logs/gather.log"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=6000,
+        runtime=60,
     params:
-        settings=plan.settings("analysis"),
+        settings=plan.gathering_settings(),
         code=plan.code("gather"),
     script:
         "../../scripts/gather.py"

@@ -1,8 +1,11 @@
 # A user's files are not inputs but digests among the params: see gardenpath/pipeline/fingerprint.py.
+ENVIRONMENT = "../../envs/gardenpath.yaml"
 
 
 wildcard_constraints:
     model="[A-Za-z0-9_-]+",
+    shard="[0-9]+",
+    shards="[0-9]+",
 
 
 def stage(name, needed=True):
@@ -18,4 +21,12 @@ def trained_folder(wildcards):
 
 
 def model_threads(wildcards):
-    return workflow.cores if plan.is_neural(wildcards.model) else 1
+    return plan.threads(wildcards.model, None if on_cluster() else workflow.cores)
+
+
+def model_scores(wildcards):
+    return plan.shards("scores", [wildcards.model])
+
+
+def on_cluster():
+    return workflow.remote_exec or not (workflow.local_exec or workflow.dryrun)

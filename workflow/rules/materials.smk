@@ -1,4 +1,4 @@
-# These go first, so that a mistake in a file is found before any model is trained.
+# These go first, since they are quick and may find a mistake in a file.
 
 
 rule read_suites:
@@ -7,6 +7,12 @@ rule read_suites:
     log:
         plan.path("logs/read_suites.log"),
     priority: 1
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=60,
     params:
         settings=plan.settings("suites", "contrasts"),
         code=plan.code("read_suites"),
@@ -20,6 +26,12 @@ rule read_trials:
     log:
         plan.path("logs/read_trials.log"),
     priority: 1
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=60,
     params:
         settings=lambda _: plan.reading_settings(),
         code=plan.code("read_trials"),
@@ -36,6 +48,12 @@ rule list_sentences:
     log:
         plan.path("logs/list_sentences.log"),
     priority: 1
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=60,
     params:
         code=plan.code("list_sentences"),
     script:
@@ -51,6 +69,12 @@ rule prepare_experiment:
     log:
         plan.path("logs/prepare_experiment.log"),
     priority: 1
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=60,
     params:
         settings=plan.settings("human", "design", "contrasts", "analysis"),
         code=plan.code("prepare_experiment"),

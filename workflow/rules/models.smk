@@ -3,10 +3,17 @@ rule train:
         directory(plan.path("models/{model}")),
     log:
         plan.path("logs/train-{model}.log"),
+    conda:
+        ENVIRONMENT
     threads: model_threads
+    resources:
+        mem_mb=6000,
+        runtime=720,
+        gpu=lambda wildcards: plan.gpus(wildcards.model),
     params:
         settings=lambda wildcards: plan.training_settings(wildcards.model),
         code=plan.code("train"),
+        checkpoint=lambda wildcards: plan.path(f"work/checkpoints/{wildcards.model}.pt"),
     script:
         "../../scripts/train.py"
 
@@ -16,10 +23,16 @@ rule score_words:
         trained=trained_folder,
         sentences=stage("sentences"),
     output:
-        directory(plan.path("work/scores/{model}")),
+        directory(plan.path("work/scores/{model}/{shard}-of-{shards}")),
     log:
-        plan.path("logs/score_words-{model}.log"),
+        plan.path("logs/score_words-{model}-{shard}-of-{shards}.log"),
+    conda:
+        ENVIRONMENT
     threads: model_threads
+    resources:
+        mem_mb=6000,
+        runtime=240,
+        gpu=lambda wildcards: plan.gpus(wildcards.model),
     params:
         settings=lambda wildcards: plan.scoring_settings(wildcards.model),
         code=plan.code("score_words"),
@@ -31,10 +44,16 @@ rule score_pairs:
     input:
         trained=trained_folder,
     output:
-        directory(plan.path("work/pairs/{model}")),
+        directory(plan.path("work/pairs/{model}/{shard}-of-{shards}")),
     log:
-        plan.path("logs/score_pairs-{model}.log"),
+        plan.path("logs/score_pairs-{model}-{shard}-of-{shards}.log"),
+    conda:
+        ENVIRONMENT
     threads: model_threads
+    resources:
+        mem_mb=6000,
+        runtime=240,
+        gpu=lambda wildcards: plan.gpus(wildcards.model),
     params:
         settings=lambda wildcards: plan.scoring_settings(wildcards.model) | plan.settings("pairs"),
         code=plan.code("score_pairs"),

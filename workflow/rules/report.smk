@@ -5,6 +5,12 @@ rule tables:
         directory(plan.path("tables")),
     log:
         plan.path("logs/tables.log"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=60,
     params:
         code=plan.code("tables"),
     script:
@@ -20,6 +26,12 @@ rule report:
         directory(plan.path("paper")),
     log:
         plan.path("logs/report.log"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=60,
     params:
         settings=plan.settings(*type(plan.study).model_fields),
         code=plan.code("report"),

@@ -2,11 +2,13 @@
 
 from gardenpath.api.experiments import estimate_power, read_trials, simulate_trials
 from gardenpath.api.scoring import Model, load_model, score_pairs, score_suites, score_words
-from gardenpath.pipeline.launch import run_study
+from gardenpath.pipeline.bundle import snakefile
+from gardenpath.pipeline.launch import fetch_study, run_study
 
 __all__ = [
     "Model",
     "estimate_power",
+    "fetch_study",
     "load_model",
     "read_trials",
     "run_study",
@@ -14,4 +16,5 @@ __all__ = [
     "score_suites",
     "score_words",
     "simulate_trials",
+    "snakefile",
 ]

@@ -1,10 +1,11 @@
 """A training corpus: text in, sentences of word ids out."""
 
+import hashlib
 import re
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -27,12 +28,25 @@ Ids = NDArray[np.int32]
 
 @dataclass(frozen=True)
 class Splits:
-    """Each split is its sentences end to end, each closed by END_ID. Other ids fall in frequency."""
+    """Each split is its sentences end to end, each closed by END_ID. Other ids fall in frequency.
+
+    The vocabulary and the held-out splits come from the whole corpus, however little of it is trained on.
+    """
 
     vocabulary: list[str]
-    train: Ids
+    parts: list[Ids]  # the training text, in the order of presentation
+    whole: Ids  # the training text before an amount was drawn from it
     valid: Ids
     test: Ids
+
+    @cached_property
+    def train(self) -> Ids:
+        return np.concatenate(self.parts)
+
+    @property
+    def test_digest(self) -> str:
+        """Perplexities compare between models for which this is the same."""
+        return hashlib.sha256(" ".join(self.vocabulary).encode() + self.test.tobytes()).hexdigest()[:12]
 
 
 def sentences_of(ids: Ids) -> list[Ids]:
@@ -40,46 +54,71 @@ def sentences_of(ids: Ids) -> list[Ids]:
 
 
 def load(corpus: Corpus) -> Splits:
-    files = datasets.expand([corpus.source], "corpus")
-    given = {"valid": corpus.valid, "test": corpus.test}
-    held_out = {split: datasets.expand([source], "corpus") for split, source in given.items() if source}
-    if named := [file for file in files if _split_of(file) == "train"]:  # a folder with the usual three files
-        for split in given:
-            if found := [file for file in files if _split_of(file) == split]:
-                held_out.setdefault(split, found)
-        files = named
-
     ids = {UNKNOWN: UNKNOWN_ID, END: END_ID}
-    splits = {split: _encode(paths, corpus, ids) for split, paths in {"train": files, **held_out}.items()}
-    if not len(splits["train"]):
-        raise GardenpathError(f"{corpus.source} holds no text. Give a file with a sentence or paragraph a line.")
-    _hold_out(splits)
+    given = {"valid": corpus.valid, "test": corpus.test}
+    sources = [
+        _source_splits(source, corpus, ids, [name for name in given if not given[name]]) for source in corpus.source
+    ]
+    valid, test = (
+        _encode(datasets.expand([path], "corpus"), corpus, ids) if path else np.concatenate([s[name] for s in sources])
+        for name, path in given.items()
+    )
+    whole = np.concatenate([source["train"] for source in sources])
 
-    counts = np.bincount(splits["train"], minlength=len(ids))[2:]
+    counts = np.bincount(whole, minlength=len(ids))[2:]
     by_frequency = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)][: corpus.vocabulary_size]
     kept = np.concatenate([[UNKNOWN_ID, END_ID], by_frequency + 2])
     renumbered = np.full(len(ids), UNKNOWN_ID, dtype=np.int32)
     renumbered[kept] = np.arange(len(kept))
-    words = list(ids)
-    return Splits([words[old] for old in kept], **{name: renumbered[split] for name, split in splits.items()})
+    whole, words = renumbered[whole], list(ids)
+
+    joints = np.cumsum([len(source["train"]) for source in sources])[:-1] if corpus.presentation == "ordered" else []
+    drawn = np.split(_drawn(whole, corpus), joints)
+    parts = [part[mask] for part, mask in zip(np.split(whole, joints), drawn, strict=True)]
+    return Splits([words[old] for old in kept], parts, whole, renumbered[valid], renumbered[test])
+
+
+def _source_splits(source: str, corpus: Corpus, ids: dict[str, int], held_out: Sequence[str]) -> dict[str, Ids]:
+    files: dict[str, list[Path]] = {"train": datasets.expand([source], "corpus")}
+    if any(_split_of(file) == "train" for file in files["train"]):  # a folder with the usual three files
+        files = {name: [file for file in files["train"] if _split_of(file) == name] for name in ("train", *held_out)}
+    splits = {name: _encode(paths, corpus, ids) for name, paths in files.items() if paths}
+    if not len(train := splits["train"]):
+        raise GardenpathError(f"{source} holds no text. Give a file with a sentence or paragraph a line.")
+    # The splits that were not given come from the training text, if it can spare them.
+    number = _sentence_numbers(train)
+    spare = number[-1] >= _MIN_SENTENCES_TO_HOLD_OUT
+    taken = np.zeros(len(train), dtype=bool)
+    for name, place in (("valid", _HELD_OUT_EVERY // 2 - 1), ("test", _HELD_OUT_EVERY - 1)):
+        if name in held_out and name not in splits:
+            mask = (number % _HELD_OUT_EVERY == place) & spare
+            splits[name] = train[mask]
+            taken |= mask
+    return splits | {"train": train[~taken]}
 
 
 def _split_of(file: Path) -> str:
     return file.name.split(".")[0]
 
 
-def _hold_out(splits: dict[str, Ids]) -> None:
-    """Take the splits that were not given from the training text, if it can spare them."""
-    train = splits["train"]
-    number = np.cumsum(train == END_ID) - (train == END_ID)
-    spare = number[-1] >= _MIN_SENTENCES_TO_HOLD_OUT
-    taken = np.zeros(len(train), dtype=bool)
-    for name, place in (("valid", _HELD_OUT_EVERY // 2 - 1), ("test", _HELD_OUT_EVERY - 1)):
-        if name not in splits:
-            mask = (number % _HELD_OUT_EVERY == place) & spare
-            splits[name] = train[mask]
-            taken |= mask
-    splits["train"] = train[~taken]
+def _sentence_numbers(ids: Ids) -> NDArray[np.intp]:
+    numbers: NDArray[np.intp] = np.cumsum(ids == END_ID) - (ids == END_ID)
+    return numbers
+
+
+def _drawn(whole: Ids, corpus: Corpus) -> NDArray[np.bool_]:
+    """The first sentences of one fixed shuffle that make up the amount, so that a smaller one lies in a larger."""
+    if corpus.tokens is None:
+        return np.ones(len(whole), dtype=bool)
+    if corpus.tokens > len(whole):
+        raise GardenpathError(
+            f"The corpus {', '.join(corpus.source)} has {len(whole):,} tokens to train on, and 'tokens' asks for "
+            f"{corpus.tokens:,}. Ask for fewer, or for 'all'."
+        )
+    number = _sentence_numbers(whole)
+    lengths = np.bincount(number)
+    order = np.random.RandomState(0).permutation(len(lengths))  # NumPy keeps this generator's stream fixed
+    return np.isin(number, order[: np.searchsorted(np.cumsum(lengths[order]), corpus.tokens) + 1])
 
 
 def _encode(files: Iterable[Path], corpus: Corpus, ids: dict[str, int]) -> Ids:

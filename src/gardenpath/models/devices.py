@@ -1,7 +1,6 @@
 """Choosing a device, and getting the most out of it."""
 
 import math
-import platform
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -25,15 +24,23 @@ def choose_device(name: str) -> torch.device:
         ) from error
 
 
+def check_name(name: str) -> None:
+    """For a device that need not be on this machine."""
+    try:
+        torch.device(name)
+    except RuntimeError as error:
+        raise GardenpathError(f"There is no device '{name}'. Choose auto, cpu, cuda or mps.") from error
+
+
 def is_out_of_memory(error: RuntimeError) -> bool:
     return any(sign in str(error).lower() for sign in ("out of memory", "can't allocate memory"))
 
 
 def fastest_linear(weight: Tensor) -> Linear:
-    """oneDNN's float32 kernel on x86. PyTorch's default, MKL, leaves AVX-512 unused on AMD processors."""
+    """oneDNN's float32 kernel where there is AVX-512, which MKL leaves unused on AMD processors. Elsewhere MKL wins."""
     suits = weight.device.type == "cpu" and weight.dtype == torch.float32
-    x86 = platform.machine().lower() in ("x86_64", "amd64")
-    if suits and x86 and torch.backends.mkldnn.enabled and hasattr(torch.ops.mkldnn, "_linear_pointwise"):
+    wide = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    if suits and wide and torch.backends.mkldnn.enabled and hasattr(torch.ops.mkldnn, "_linear_pointwise"):
         return lambda inputs, weight, bias: torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
     return nn.functional.linear
 

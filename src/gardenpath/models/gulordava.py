@@ -7,8 +7,10 @@ from torch import Tensor, nn
 
 from gardenpath.errors import GardenpathError, single_line
 from gardenpath.files import checksum, read_bytes
-from gardenpath.models.lstm import LstmModel
+from gardenpath.models.networks.lstm import RECURRENT_PACK_NODES, recurrent_tree_states
 from gardenpath.models.pickles import read_tensors
+from gardenpath.models.prefix_tree import Pack
+from gardenpath.models.word_model import WordModel
 from gardenpath.models.word_tokens import UNKNOWN
 from gardenpath.study.models import Scoring
 
@@ -16,6 +18,8 @@ _SEPARATOR = "<eos>"
 
 
 class _Network(nn.Module):
+    pack_nodes = RECURRENT_PACK_NODES
+
     def __init__(self, weights: dict[str, Tensor]) -> None:
         super().__init__()
         words, embedding_size = weights["encoder.weight"].shape
@@ -28,12 +32,15 @@ class _Network(nn.Module):
         ours.setdefault("decoder.weight", weights["encoder.weight"])  # tied, and so stored once
         self.load_state_dict(ours)
 
+    def tree_states(self, pack: Pack) -> Tensor:
+        return recurrent_tree_states(self.embedding, self.lstm, pack)
+
     def logits(self, states: Tensor) -> Tensor:
         logits: Tensor = self.decoder(states)
         return logits
 
 
-def load(checkpoint: Path, vocabulary_file: Path | None, scoring: Scoring) -> LstmModel:
+def load(checkpoint: Path, vocabulary_file: Path | None, scoring: Scoring) -> WordModel:
     vocabulary_file = vocabulary_file or checkpoint.with_name("vocab.txt")
     if not vocabulary_file.is_file():
         raise GardenpathError(
@@ -57,10 +64,11 @@ def load(checkpoint: Path, vocabulary_file: Path | None, scoring: Scoring) -> Ls
             f"{_SEPARATOR} and {UNKNOWN}. Give the vocabulary that the model was trained with."
         )
     content = f"sha256:{checksum(checkpoint)}+{checksum(vocabulary_file)}"
-    return LstmModel(
+    return WordModel(
         network,
         vocabulary,
         scoring,
+        family="lstm",
         content=content,
         separator=_SEPARATOR,
         splits_sentences=True,

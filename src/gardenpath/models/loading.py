@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from gardenpath.errors import GardenpathError, log, single_line
-from gardenpath.files import checksum, read_json
-from gardenpath.models import train
+from gardenpath.files import checksum
+from gardenpath.models import stored
 from gardenpath.models.cache import CachedModel
 from gardenpath.models.protocol import LanguageModel
 from gardenpath.models.word_tokens import END
 from gardenpath.settings import validate
-from gardenpath.study.models import Lstm, Masked, ModelSpec, Ngram, Table, Transformer
+from gardenpath.study.models import TRAINABLE, Babyberta, Lstm, Masked, ModelSpec, Ngram, Scoring, Table, Transformer
 
 _LSTM_SUFFIXES = (".pt", ".pth", ".safetensors")
 _FILE_SUFFIXES = (".arpa", ".gz", ".bin", ".binary", ".klm", *_LSTM_SUFFIXES)
@@ -21,8 +21,8 @@ def describe(source: str | Path, default_method: str | None = None, **options: A
     path = Path(source).expanduser()
     options = {key: value for key, value in options.items() if value is not None}
     kind: type[ModelSpec]
-    if (path / train.MANIFEST).is_file():
-        kind = Ngram if manifest(path)["type"] == "ngram" else Lstm
+    if (path / stored.MANIFEST).is_file():
+        kind = TRAINABLE[stored.manifest(path)["type"]]
     elif path.is_file():
         kind = Lstm if path.suffix in _LSTM_SUFFIXES or "vocabulary" in options else Ngram
     elif not path.exists() and (path.suffix in _FILE_SUFFIXES or str(source).startswith((".", "/", "~"))):
@@ -34,7 +34,7 @@ def describe(source: str | Path, default_method: str | None = None, **options: A
     if foreign := sorted(options.keys() - kind.model_fields.keys()):
         raise GardenpathError(f"The option '{foreign[0]}' does not apply to the model {source}. Leave it out.")
     entry = {"name": path.name or "model", "source": str(path if path.exists() else source), **options}
-    return validate(kind, entry, f"The options for {source}")  # type: ignore[return-value]
+    return validate(kind, entry, f"The options for {source}")
 
 
 def _is_masked(source: str | Path, options: dict[str, Any]) -> bool:
@@ -60,7 +60,7 @@ def _open(spec: ModelSpec, both_boundaries: bool) -> LanguageModel:
             return MaskedModel(Pretrained(spec), spec.method)
         return TransformerModel(Pretrained(spec), both_boundaries)
 
-    if spec.word_boundary == "corrected":
+    if spec.word_boundary == "corrected" and not isinstance(spec, Babyberta):
         log.warning(f"{spec.name}: the corrected word boundary applies only to subword models, and was not used.")
     if isinstance(spec, Table):
         from gardenpath.models.table import TableModel
@@ -69,47 +69,47 @@ def _open(spec: ModelSpec, both_boundaries: bool) -> LanguageModel:
     path = Path(str(spec.source))
     if not path.exists():
         raise GardenpathError(f"The model {path} does not exist. Check the path.")
+    if path.is_dir():
+        return _trained(path, spec)
     if isinstance(spec, Ngram):
         from gardenpath.models.ngram import NgramModel
 
-        if path.is_dir():
-            return NgramModel(path / train.ARPA, spec, manifest(path)["corpus"]["split_sentences"])
         return NgramModel(path, spec)
-    if path.is_dir():
-        return _trained_lstm(path, spec)
+    if not isinstance(spec, Lstm):
+        raise GardenpathError(f"{path} is a file. For 'type: {spec.type}', name the folder that gardenpath trained.")
     from gardenpath.models import gulordava
 
     return gulordava.load(path, Path(spec.vocabulary) if spec.vocabulary else None, spec)
 
 
-def manifest(folder: Path) -> dict[str, Any]:
-    content = read_json(folder / train.MANIFEST)
-    if not isinstance(content, dict) or content.get("format") != train.FORMAT:
-        raise GardenpathError(
-            f"{folder / train.MANIFEST} is not in model format {train.FORMAT}. If a newer gardenpath wrote it, upgrade."
-        )
-    return content
+def _trained(folder: Path, spec: ModelSpec) -> LanguageModel:
+    settings = stored.manifest(folder)
+    if settings["type"] != spec.type:
+        raise GardenpathError(f"{folder} holds a model of the type '{settings['type']}'. Give '{spec.name}' that type.")
+    if isinstance(spec, Ngram):
+        from gardenpath.models.ngram import NgramModel
 
-
-def _trained_lstm(folder: Path, spec: Lstm) -> LanguageModel:
+        return NgramModel(folder / stored.ARPA, spec, settings["corpus"]["split_sentences"])
+    if isinstance(spec, Babyberta):
+        return _open(Masked(**spec.model_dump(include={"name", "source", "method", *Scoring.model_fields})), False)
     import safetensors.torch
 
-    from gardenpath.models.lstm import LstmModel
-    from gardenpath.models.lstm_network import LstmNetwork
+    from gardenpath.models.networks.building import word_network
+    from gardenpath.models.word_model import WordModel
 
-    settings = manifest(folder)
     try:
-        vocabulary = (folder / train.VOCABULARY).read_text("utf-8").split()
-        network = LstmNetwork(len(vocabulary), **{key: settings[key] for key in train.NETWORK_SETTINGS})
-        safetensors.torch.load_model(network, folder / train.WEIGHTS)
+        vocabulary = (folder / stored.VOCABULARY).read_text("utf-8").split()
+        network = word_network(len(vocabulary), settings)
+        network.load_state_dict(safetensors.torch.load_file(folder / stored.WEIGHTS))
     except (OSError, KeyError, RuntimeError, safetensors.SafetensorError) as error:
         raise GardenpathError(
-            f"{folder} does not hold a whole LSTM ({single_line(error)}). Copy or train it again."
+            f"{folder} does not hold a whole model ({single_line(error)}). Copy or train it again."
         ) from error
-    return LstmModel(
+    return WordModel(
         network,
         vocabulary,
         spec,
+        family=spec.type,
         content=f"sha256:{checksum(folder)}",
         separator=END,
         splits_sentences=settings["corpus"]["split_sentences"],

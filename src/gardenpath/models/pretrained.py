@@ -1,7 +1,6 @@
 """Loading a Hugging Face model by name or folder, and cutting text into its tokens."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,12 +10,9 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-from huggingface_hub import hf_hub_download
-from huggingface_hub.errors import HfHubHTTPError
-from safetensors import SafetensorError
 
-from gardenpath.errors import GardenpathError, single_line
-from gardenpath.files import checksum
+from gardenpath.errors import GardenpathError
+from gardenpath.models import hub
 from gardenpath.models.devices import choose_device
 from gardenpath.models.protocol import Tokens, unscored
 from gardenpath.study.models import Masked, Transformer
@@ -45,11 +41,8 @@ class Pretrained:
         }
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        with self._explained():
-            if Path(spec.source).is_dir():
-                self.revision = f"sha256:{checksum(Path(spec.source))}"
-            else:  # the Hub's cache keeps each file in a folder named after its commit
-                self.revision = Path(hf_hub_download(spec.source, "config.json", revision=spec.revision)).parent.name
+        with hub.explained(self.spec):
+            self.revision = hub.revision_of(spec)
             self.config = transformers.AutoConfig.from_pretrained(spec.source, **self.options)
             self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(spec.source, **self.options)
         if self.config.is_encoder_decoder:
@@ -85,8 +78,8 @@ class Pretrained:
     def window(self) -> int:
         config = self.config.get_text_config()
         stated = next(filter(None, (getattr(config, key, None) for key in _WINDOW_KEYS)), _DEFAULT_WINDOW)
-        # RoBERTa and its kin spend their first two positions on padding.
-        return int(stated) - (2 if "roberta" in config.model_type or config.model_type == "camembert" else 0)
+        counts_from_padding = "roberta" in config.model_type or config.model_type == "camembert"
+        return int(stated - (config.pad_token_id + 1 if counts_from_padding else 0))
 
     @cached_property
     def space_initial(self) -> frozenset[int]:
@@ -96,7 +89,7 @@ class Pretrained:
         masked = isinstance(self.spec, Masked)
         loader: Any = transformers.AutoModelForMaskedLM if masked else transformers.AutoModelForCausalLM
         device = choose_device(self.spec.device)
-        with self._explained():
+        with hub.explained(self.spec):
             network, report = loader.from_pretrained(
                 self.spec.source,
                 dtype=getattr(torch, self.spec.precision),
@@ -143,18 +136,3 @@ class Pretrained:
             spans += [(start + a, start + b) for a, b in part[1]]
             word_ids += [start + word for word in part[2]]
         return ids, spans, word_ids
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, ValueError, KeyError, HfHubHTTPError, SafetensorError) as error:
-            revision = f" at revision '{self.spec.revision}'" if self.spec.revision else ""
-            remedy = (
-                "It brings its own code: set trust_remote_code only if you trust its authors."
-                if "trust_remote_code" in str(error)
-                else "Check the spelling, and that huggingface.co can be reached or the folder is complete."
-            )
-            raise GardenpathError(
-                f"Cannot load the model '{self.spec.source}'{revision}. {remedy} ({single_line(error)})"
-            ) from error

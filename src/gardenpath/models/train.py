@@ -1,58 +1,45 @@
-"""Training a model of a study into a folder: `model.json`, and an ARPA file or safetensors."""
+"""Training a model of a study into a folder."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from gardenpath.errors import collected_notes
-from gardenpath.files import atomic, write_json, write_text
-from gardenpath.models import corpus
-from gardenpath.study.models import Lstm, Ngram, Scoring
-
-FORMAT = 1
-MANIFEST, ARPA, WEIGHTS, VOCABULARY = "model.json", "model.arpa", "weights.safetensors", "vocabulary.txt"
-NETWORK_SETTINGS = ("embedding_size", "hidden_size", "layers", "dropout")
+from gardenpath.files import atomic, write_json
+from gardenpath.models import corpus, stored
+from gardenpath.study.models import Neural, Ngram, Trainable
 
 
-def train(spec: Ngram | Lstm, folder: Path) -> None:
+def train(spec: Trainable, folder: Path, checkpoint: Path | None = None, code: str = "") -> None:
+    """A `checkpoint` file is resumed from if the settings, the text and the digest `code` are the same."""
     assert spec.corpus is not None
     with atomic(folder) as scratch, collected_notes() as notes:
         scratch.mkdir()
         splits = corpus.load(spec.corpus)
-        results = _ngram(spec, splits, scratch) if isinstance(spec, Ngram) else _lstm(spec, splits, scratch)
-        settings = spec.model_dump(exclude={"name", "source", "vocabulary", *Scoring.model_fields})
-        for key in ("source", "valid", "test"):  # a model may be passed on; the trainer's folders should not
+        if isinstance(spec, Neural):
+            from gardenpath.models.train_network import train_network  # an n-gram job should not wait for PyTorch
+
+            results = train_network(spec, splits, scratch, checkpoint, code)
+        else:
+            assert isinstance(spec, Ngram)
+            results = _ngram(spec, splits, scratch)
+        settings = spec.training_settings()
+        # A model may be passed on; the trainer's folders should not.
+        settings["corpus"]["source"] = [Path(source).name for source in spec.corpus.source]
+        for key in ("valid", "test"):
             settings["corpus"][key] = settings["corpus"][key] and Path(settings["corpus"][key]).name
         sizes = {"vocabulary_size": len(splits.vocabulary), "train_tokens": len(splits.train)}
-        manifest = {"format": FORMAT, **settings, **sizes, "test_tokens": len(splits.test), **results}
-        write_json(scratch / MANIFEST, manifest | {"notes": notes})
+        manifest = {"format": stored.FORMAT, **settings, **sizes, "test_tokens": len(splits.test), **results}
+        write_json(scratch / stored.MANIFEST, manifest | {"test_set": splits.test_digest, "notes": notes})
+    if checkpoint:
+        checkpoint.unlink(missing_ok=True)
 
 
 def _ngram(spec: Ngram, splits: corpus.Splits, folder: Path) -> dict[str, Any]:
     from gardenpath.models import kneser_ney, ngram
 
-    kneser_ney.write_arpa(splits.train, splits.vocabulary, spec.order, folder / ARPA)
+    kneser_ney.write_arpa(splits.train, splits.vocabulary, spec.order, folder / stored.ARPA)
     if not len(splits.test):
         return {"test_perplexity": None}
-    model = ngram.open_kenlm(folder / ARPA)
+    model = ngram.open_kenlm(folder / stored.ARPA)
     texts = (" ".join(splits.vocabulary[id_] for id_ in ids[:-1]) for ids in corpus.sentences_of(splits.test))
     return {"test_perplexity": 10 ** (-sum(map(model.score, texts)) / len(splits.test))}
-
-
-def _lstm(spec: Lstm, splits: corpus.Splits, folder: Path) -> dict[str, Any]:
-    import safetensors.torch  # an n-gram job should not wait for PyTorch
-    import torch
-
-    from gardenpath.models import training
-    from gardenpath.models.devices import choose_device
-    from gardenpath.models.lstm_network import LstmNetwork
-
-    torch.manual_seed(spec.seed)
-    network = LstmNetwork(len(splits.vocabulary), **spec.model_dump(include=set(NETWORK_SETTINGS)))
-    history = training.fit(network.to(choose_device(spec.device)), splits, spec)
-    safetensors.torch.save_model(network, str(folder / WEIGHTS))
-    write_text(folder / VOCABULARY, "\n".join(splits.vocabulary) + "\n")
-    return {
-        "test_perplexity": training.perplexity(network, splits.test) if len(splits.test) else None,
-        "history": [asdict(epoch) for epoch in history],
-    }

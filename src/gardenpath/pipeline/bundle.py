@@ -14,6 +14,11 @@ def bundle_folder() -> Path:
     return checkout if (checkout / "workflow/rules/models.smk").is_file() else PACKAGE / "bundle"
 
 
+def snakefile() -> Path:
+    """The workflow's Snakefile, for Snakemake's `module` statement."""
+    return bundle_folder() / "workflow/Snakefile"
+
+
 def find_study(name: str | Path) -> tuple[Path, Path]:
     """The study's file, and the default folder for its results."""
     path = Path(name).expanduser()

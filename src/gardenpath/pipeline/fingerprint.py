@@ -35,7 +35,14 @@ def with_contents(settings: Any, kind: str, key: str = "") -> Any:
 
 def _content(file: Path) -> object:
     status = file.stat()
-    return checksum(file) if status.st_size <= _HASHED_BYTES else (status.st_size, status.st_mtime_ns)
+    known_by = (status.st_size, status.st_mtime_ns)
+    return _checksum(file, (*known_by, status.st_ctime_ns)) if status.st_size <= _HASHED_BYTES else known_by
+
+
+@cache
+def _checksum(file: Path, version: tuple[int, ...]) -> str:
+    """A grid names one corpus hundreds of times."""
+    return checksum(file)
 
 
 def _digest(value: object) -> str:

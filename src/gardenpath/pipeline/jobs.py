@@ -3,16 +3,16 @@
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from gardenpath.errors import GardenpathError, collected_notes, log_to
+from gardenpath.errors import DISK_FULL, GardenpathError, collected_notes, is_disk_full, log, log_to, single_line
 from gardenpath.files import atomic, read_json, safe_name, write_json, write_text
-from gardenpath.pipeline.launch import ERROR_SUFFIX
+from gardenpath.pipeline.plan import ERROR_SUFFIX
 from gardenpath.study import Study
 from gardenpath.study.models import ModelSpec
 
@@ -49,6 +49,11 @@ class Job:
     def output(self) -> Path:
         return Path(self.snakemake.output[0])
 
+    @property
+    def shard(self) -> tuple[int, int]:
+        """Which part of the stimuli this job scores, from 0, and how many parts there are."""
+        return int(self.snakemake.wildcards.shard) - 1, int(self.snakemake.wildcards.shards)
+
     def inputs(self, name: str) -> list[Stage]:
         folders = self.snakemake.input.get(name, [])
         return [Stage.load(folder) for folder in ([folders] if isinstance(folders, str) else folders)]
@@ -68,13 +73,26 @@ class Job:
 
 @contextmanager
 def running(snakemake: Any) -> Iterator[Job]:
-    """A user's error ends the job without a traceback, and is left for `gardenpath run` to repeat at the end."""
     log_file = Path(snakemake.log[0])
-    log_to(logging.StreamHandler())
-    log_to(logging.FileHandler(log_file, "w", encoding="utf-8"))
+    with errors_left_in(log_file), collected_notes() as notes:
+        log_to(logging.StreamHandler())
+        log_to(logging.FileHandler(log_file, "w", encoding="utf-8"))
+        yield Job(snakemake, Study.model_validate(snakemake.config["resolved_study"]), notes)
+
+
+@contextmanager
+def errors_left_in(log_file: Path) -> Iterator[None]:
+    """A user's error ends the job without a traceback, and is left for `gardenpath run` to repeat at the end."""
+    logging.raiseExceptions = False  # a log on a full disk is not worth a traceback
     try:
-        with collected_notes() as notes:
-            yield Job(snakemake, Study.model_validate(snakemake.config["resolved_study"]), notes)
-    except (GardenpathError, OSError) as error:
-        write_text(log_file.with_suffix(ERROR_SUFFIX), str(error))
-        sys.exit(f"Error: {error}")
+        yield
+    except Exception as error:
+        message = str(error)
+        if not isinstance(error, GardenpathError) and is_disk_full(error):
+            message = DISK_FULL
+        elif not isinstance(error, GardenpathError | OSError):
+            log.exception("An unexpected error:")
+            message = f"{log_file.stem} failed: {single_line(repr(error))}. If your files are in order, report it."
+        with suppress(OSError):
+            write_text(log_file.with_suffix(ERROR_SUFFIX), message)
+        sys.exit(f"Error: {message}")

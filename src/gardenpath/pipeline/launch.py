@@ -1,29 +1,29 @@
 """Running a study through Snakemake."""
 
+import os
 import re
+import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from gardenpath.errors import GardenpathError
-from gardenpath.files import write_json
-from gardenpath.pipeline.bundle import bundle_folder, find_study
-from gardenpath.pipeline.plan import Plan, absolute
+from gardenpath.errors import DISK_FULL, GardenpathError, log
+from gardenpath.files import remove_partial, write_json
+from gardenpath.pipeline.bundle import bundle_folder, find_study, snakefile
+from gardenpath.pipeline.plan import ERROR_SUFFIX, Plan, absolute
 from gardenpath.study import load_study
 
-ERROR_SUFFIX = ".error"
 _SETS_CORES = re.compile(r"-[cj]\w*|--(cores|jobs|profile)(=.*)?")
+_NEARLY_FULL_BYTES = 2**20
+_MAX_MESSAGES = 5
+
+Sources = str | Path | Sequence[str | Path]
 
 
 def run_study(
-    study: str | Path,
-    *,
-    out: str | Path | None = None,
-    human: str | Path | Sequence[str | Path] = (),
-    flags: Sequence[str] = (),
+    study: str | Path, *, out: str | Path | None = None, human: Sources = (), flags: Sequence[str] = ()
 ) -> Path:
     """Run a study file or a bundled study, and return the folder of its results.
 
@@ -34,35 +34,80 @@ def run_study(
     plan = Plan(load_study(path, absolute(human)), folder)
     plan.check_sources()
     plan.claim_folder()
-    state = folder / ".snakemake"
-    state.mkdir(exist_ok=True)
-    config = state / "gardenpath-config.json"  # a file, since Snakemake would parse --config values as YAML
-    command = [
-        *(
-            sys.executable,
-            "-m",
-            "snakemake",
-            *flags,
-        ),  # first, so that a target is not taken for a flag's value
+    (folder / ".snakemake").mkdir(exist_ok=True)
+    config = folder / ".snakemake/gardenpath-config.json"  # a file, since Snakemake would parse --config as YAML
+    with _locked(folder) as lock:
+        remove_partial(folder)
+        for stale in folder.glob(f"logs/*{ERROR_SUFFIX}"):
+            stale.unlink()
+        write_json(config, {"study": str(path), "human": absolute(human), "out": "."})
+        try:
+            # Snakemake holds the lock too, in case it outlives this process.
+            process = subprocess.Popen(_command(folder, config, flags), pass_fds=[lock])
+            with process, suppress(KeyboardInterrupt):
+                process.wait()
+            failed = process.wait()  # after Ctrl-C, Snakemake needs time to cancel its jobs
+        finally:
+            config.unlink()  # it names the participants' files
+        if failed:
+            raise GardenpathError(_what_failed(folder))
+    return folder
+
+
+def fetch_study(study: str | Path, *, human: Sources = ()) -> None:
+    """Download a study's datasets and models, and check its files. After this it runs without a network."""
+    from gardenpath.pipeline.checks import fetch_and_check
+
+    fetch_and_check(load_study(find_study(study)[0], absolute(human)))
+
+
+def _command(folder: Path, config: Path, flags: Sequence[str]) -> list[str]:
+    flags = [part for flag in flags for part in (flag.split("=", 1) if flag.startswith("--profile=") else [flag])]
+    if "--profile" in flags[:-1]:
+        place = flags.index("--profile") + 1
+        bundled = bundle_folder() / "workflow/profiles" / flags[place]
+        chosen = next((path for path in (Path(flags[place]), bundled) if path.exists()), None)
+        flags[place] = str(chosen.absolute()) if chosen else flags[place]
+    return [
+        *(sys.executable, "-m", "snakemake", *flags),  # first, so that a target is not taken for a flag's value
         *(["--cores", "all"] if not any(map(_SETS_CORES.fullmatch, flags)) else []),
-        *("--snakefile", str(bundle_folder() / "workflow/Snakefile"), "--directory", str(folder)),
-        # The lock below dies with its process, so Snakemake's, which outlives a kill, is not needed.
-        *("--configfile", str(config), "--nolock", "--rerun-incomplete"),
+        *("--snakefile", str(snakefile()), "--directory", str(folder), "--configfile", str(config)),
+        # Snakemake's own lock outlives a kill.
+        *("--nolock", "--rerun-incomplete", "--keep-going"),
         # Not `code`, which goes by the scripts' dates: after a reinstall it would retrain everything.
         *(["--rerun-triggers", "mtime", "params", "input"] if "--rerun-triggers" not in flags else []),
     ]
-    try:
-        with FileLock(state / "gardenpath.lock", timeout=0):
-            for stale in folder.glob(f"logs/*{ERROR_SUFFIX}"):
-                stale.unlink()
-            write_json(config, {"study": str(path), "human": absolute(human), "out": "."})
-            try:
-                failed = subprocess.run(command, check=False).returncode
-            finally:
-                config.unlink()
-    except Timeout as error:
-        raise GardenpathError(f"Another run is at work in {folder}. Wait for it, or choose another --out.") from error
-    if failed:
-        messages = dict.fromkeys(file.read_text("utf-8") for file in sorted(folder.glob(f"logs/*{ERROR_SUFFIX}")))
-        raise GardenpathError("\n".join(messages) or f"The workflow stopped. See above, and {folder / 'logs'}.")
-    return folder
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[int]:
+    """A lock that a child can inherit, and that ends with the last process that holds it."""
+    if os.name != "posix":
+        raise GardenpathError("Running a study needs Linux or macOS. On Windows, use WSL.")
+    import fcntl
+
+    with (folder / ".snakemake/gardenpath.lock").open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise GardenpathError(
+                f"Another run is at work in {folder}. Wait for it, or choose another --out."
+            ) from error
+        except OSError:
+            log.warning(f"The file system of {folder} has no locks. Do not start a second run there.")
+        yield file.fileno()
+
+
+def _what_failed(folder: Path) -> str:
+    files = sorted(folder.glob(f"logs/*{ERROR_SUFFIX}"))
+    messages = list(dict.fromkeys(file.read_text("utf-8") for file in files))
+    if len(messages) > _MAX_MESSAGES:
+        messages[_MAX_MESSAGES:] = [f"{len(messages) - _MAX_MESSAGES} more errors are in {folder / 'logs'}."]
+    if not messages and shutil.disk_usage(folder).free < _NEARLY_FULL_BYTES:  # not even the message could be saved
+        return DISK_FULL
+    stopped = (
+        f"The workflow stopped: see above, and {folder / 'logs'}. A job that was killed may have run out of "
+        "memory or time. The next run goes on from here."
+    )
+    stale = [f"(The report in {folder} is from an earlier run.)"] * (folder / "report.html").exists()
+    return "\n".join([*(messages or [stopped]), *stale])

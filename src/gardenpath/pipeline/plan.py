@@ -1,40 +1,28 @@
 """What the Snakefile needs to know of a study. It is read at every start, so it imports nothing slow."""
 
 import json
+import os
+import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from gardenpath import datasets
 from gardenpath.errors import GardenpathError
 from gardenpath.files import read_json, safe_name, write_json
+from gardenpath.pipeline import needs
 from gardenpath.pipeline.bundle import bundle_folder, find_study
 from gardenpath.pipeline.fingerprint import code_of, with_contents
 from gardenpath.study import Study, gives_surprisal, load_study
-from gardenpath.study.models import Lstm, ModelSpec, Ngram, Scoring
+from gardenpath.study.models import Scoring, Trainable
 
 FORMAT = 1
 MARKER = ".gardenpath-results"
-_REPLACED = (
-    "report.html",
-    "tables",
-    "figures",
-    "paper",
-    "work",
-)  # Snakemake deletes these before it rewrites them
-_PARSING = {
-    "source",
-    "where",
-    "columns",
-    "task",
-    "index_from",
-    "rt_unit",
-    "decimal",
-    "sheet",
-    "joiner",
-    "simulated",
-}
+ERROR_SUFFIX = ".error"
+# Snakemake deletes these before it rewrites them.
+_REPLACED = ("report.html", "tables", "figures", "paper", "work")
+_PARSING = ("source", "where", "columns", "task", "index_from", "rt_unit", "decimal", "sheet", "joiner", "simulated")
 
 
 class Plan:
@@ -68,8 +56,18 @@ class Plan:
     def is_trained_here(self, model: str) -> bool:
         return getattr(self.models[model], "corpus", None) is not None
 
-    def is_neural(self, model: str) -> bool:
-        return self.models[model].type not in ("ngram", "table")
+    def threads(self, model: str, cores: int | None) -> int:
+        return needs.threads(self.study, self.models[model], cores)
+
+    def gpus(self, model: str) -> int:
+        return needs.gpus(self.models[model])
+
+    def shards(self, folder: str, models: Iterable[str]) -> list[str]:
+        """The outputs of the jobs that score these models into `scores` or `pairs`."""
+        counts = {
+            m: needs.shards(self.study, self.models[m], "pairs" if folder == "pairs" else "suites") for m in models
+        }
+        return [self.path(f"work/{folder}/{m}/{n + 1}-of-{count}") for m, count in counts.items() for n in range(count)]
 
     def settings(self, *keys: str) -> dict[str, Any]:
         """These parts of the study as plain values, which is all that Snakemake compares."""
@@ -81,17 +79,31 @@ class Plan:
         human = self.settings("human")["human"]
         marked = {key: human["exclude"][key] for key in ("practice", "participants", "mismatched_words", "repeats")}
         columns = {"columns": self.study.analysis.columns, "design": self.settings("design")}
-        return {key: human[key] for key in sorted(_PARSING)} | {"exclude": marked, "analysis": columns}
+        return {key: human[key] for key in _PARSING} | {"exclude": marked, "analysis": columns}
 
     def training_settings(self, model: str) -> dict[str, Any]:
-        return _plain(self.models[model], exclude={"name", *Scoring.model_fields})
+        spec = self.models[model]
+        assert isinstance(spec, Trainable)
+        return dict(with_contents(spec.training_settings(), "corpus"))
 
     def scoring_settings(self, model: str) -> dict[str, Any]:
-        spec = self.models[model]
-        trained = isinstance(spec, Ngram | Lstm) and spec.corpus is not None
-        return _plain(
-            spec, exclude=set(type(spec).model_fields) - {"name", *Scoring.model_fields} if trained else set()
+        asked = {"name", "method", *Scoring.model_fields} if self.is_trained_here(model) else None
+        return dict(
+            with_contents(self.models[model].model_dump(mode="json", include=asked, exclude={"grid"}), "corpus")
         )
+
+    def gathering_settings(self) -> dict[str, Any]:
+        return self.settings("analysis", "target_accuracy") | {"grids": [model.grid for model in self.study.models]}
+
+    def start(self, rules: Iterable[str], remote: bool) -> None:
+        """Before training, or before any job goes to a cluster, get every download and check every file."""
+        self.claim_folder()
+        if remote or any(rule.endswith("train") for rule in rules):
+            command = [sys.executable, "-m", "gardenpath.pipeline.checks", self.path("logs/check.log")]
+            if failed := subprocess.run(command, input=self.study.model_dump_json().encode(), check=False).returncode:
+                sys.exit(failed)
+        if remote:  # a compute node without a network would wait for the Hub, file by file
+            os.environ["HF_HUB_OFFLINE"] = "1"
 
     def check_sources(self) -> None:
         """Fail now if a file is missing, or lies where results are about to be replaced."""
@@ -104,7 +116,8 @@ class Plan:
                 )
 
     def claim_folder(self) -> None:
-        write_json(self.out / MARKER, {"format": FORMAT})
+        if not (self.out / MARKER).exists():
+            write_json(self.out / MARKER, {"format": FORMAT})
 
     def _check_folder(self) -> None:
         if (self.out / MARKER).exists():
@@ -116,10 +129,6 @@ class Plan:
             raise GardenpathError(
                 f"{self.out / theirs[0]} is not gardenpath's, and would be replaced. Choose another --out."
             )
-
-
-def _plain(spec: ModelSpec, exclude: set[str]) -> dict[str, Any]:
-    return dict(with_contents(spec.model_dump(mode="json", exclude=exclude), "corpus"))
 
 
 def absolute(sources: str | Path | Sequence[str | Path]) -> list[str]:

@@ -13,7 +13,7 @@ from gardenpath.pairs import outcomes as pair_outcomes
 from gardenpath.pairs.reading import read_pairs
 from gardenpath.pipeline.jobs import Stage
 from gardenpath.pipeline.materials import checksums, suites_of
-from gardenpath.stats import accuracy
+from gardenpath.stats import accuracy, curves
 from gardenpath.stats.comparison import compare
 from gardenpath.stats.fitting import planned_regression
 from gardenpath.stats.predictors import SURPRISAL, summed, zipf
@@ -32,6 +32,7 @@ _WORD_COLUMNS = [
     "corrected_bits",
     "entropy_bits",
 ]
+_TRAINING_COLUMNS = ["parameters", "train_tokens", "vocabulary_size", "test_set", "test_tokens", "test_perplexity"]
 
 Tables = dict[str, pd.DataFrame]
 
@@ -77,6 +78,9 @@ def results_stage(
         tables["model_fit"]["sg_score"] = tables["model_fit"]["model"].map(overall)
     if study.suites or study.design:
         tables["stimuli"] = _stimuli(suites_of(suites), experiment.tables)
+    in_grids = [model for model in study.models if model.grid and getattr(model, "corpus", None)]
+    if settings := {model.name: model.model_dump(mode="json") for model in in_grids}:
+        tables |= curves.curve_tables(settings, tables, study.target_accuracy, level)
 
     stages = [suites, experiment, *scores, *analyses, *pairs]
     facts = {
@@ -124,7 +128,7 @@ def _model_row(name: str, info: dict[str, Any], words: pd.DataFrame | None) -> d
     described = {
         key: info.get(key) for key in ("family", "source", "content", "start_token", "word_boundary", "method")
     }
-    learned = {key: training.get(key) for key in ("train_tokens", "vocabulary_size", "test_tokens", "test_perplexity")}
+    learned = {key: training.get(key) for key in _TRAINING_COLUMNS}
     return {
         "model": name,
         **described,

@@ -4,43 +4,47 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from gardenpath import surprisal
-from gardenpath.models import loading
+from gardenpath.models import loading, stored
 from gardenpath.models.protocol import LanguageModel
 from gardenpath.pairs import outcomes
 from gardenpath.pairs.reading import read_pairs
 from gardenpath.pipeline.jobs import Stage
+from gardenpath.pipeline.shards import shard_of
 from gardenpath.study.materials import PairSource
-from gardenpath.study.models import Lstm, ModelSpec, Ngram
+from gardenpath.study.models import ModelSpec, Trainable
 from gardenpath.text import Sentence
 
 
-def sentences_of(stage: Stage) -> list[Sentence]:
-    table = stage.tables["sentences"]
-    return [
-        Sentence.from_text(text, breaks.tolist()) for text, breaks in zip(table["text"], table["breaks"], strict=True)
-    ]
-
-
-def words_stage(spec: ModelSpec, sentences: Sequence[Sentence]) -> Stage:
+def words_stage(spec: ModelSpec, listed: Stage, shard: int, shards: int) -> Stage:
+    table = listed.tables["sentences"]
+    every = map(Sentence.from_text, table["text"], (breaks.tolist() for breaks in table["breaks"]))
+    own = {number: sentence for number, sentence in enumerate(every, 1) if shard_of(sentence, shards) == shard}
     model = loading.load(spec, both_boundaries=True, cache=True)
-    words = surprisal.word_table(model, sentences, spec.word_boundary)
-    return Stage({"words": words.drop(columns="sentence_id")}, _facts(spec, model))
+    words = surprisal.word_table(model, list(own.values()), spec.word_boundary)
+    words["sentence_id"] = np.array(list(own), dtype=int)[words["sentence_id"] - 1]
+    return Stage({"words": words} if own else {}, _facts(spec, model))
 
 
-def pairs_stage(spec: ModelSpec, sources: Sequence[PairSource]) -> Stage:
+def pairs_stage(spec: ModelSpec, sources: Sequence[PairSource], shard: int, shards: int) -> Stage:
     model, pairs = loading.load(spec, cache=True), read_pairs(sources)
+    pairs = pairs[len(pairs) * shard // shards : len(pairs) * (shard + 1) // shards]
     scores = surprisal.word_bits(model, outcomes.sentences_of(pairs), spec.word_boundary)
-    return Stage({"pairs": outcomes.judge(pairs, *scores, method=model.info.get("method"))}, _facts(spec, model))
+    tables = {"pairs": outcomes.judge(pairs, *scores, method=model.info.get("method"))} if pairs else {}
+    return Stage(tables, _facts(spec, model))
 
 
 def _facts(spec: ModelSpec, model: LanguageModel) -> dict[str, Any]:
-    trained = isinstance(spec, Ngram | Lstm) and Path(str(spec.source)).is_dir()
-    training = loading.manifest(Path(str(spec.source))) if trained else {}
+    trained = isinstance(spec, Trainable) and Path(str(spec.source)).is_dir()
+    training = stored.manifest(Path(str(spec.source))) if trained else {}
     boundary = spec.word_boundary if model.info.get("corrects") else "plain"
     notes = [f"{spec.name}: {note}" for note in training.pop("notes", [])]
     return {
         "name": spec.name,
-        "info": model.info | {"word_boundary": boundary, "training": training or None},
+        "info": model.info
+        | {"word_boundary": boundary, "training": training or None}
+        | ({"family": spec.type} if trained else {}),
         "notes": notes,
     }

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 COLUMN_INCHES, PAGE_INCHES = 3.3, 6.8
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 7.5,
     "axes.titlesize": 7.5,
     "axes.spines.top": False,
@@ -24,6 +25,7 @@ STYLE = {
     "legend.handletextpad": 0.4,
     "legend.columnspacing": 1.0,
     "text.parse_math": False,  # a `$` in a name is a dollar
+    "figure.constrained_layout.w_pad": 0.07,  # text is a little wider in print than where it is measured
     "pdf.fonttype": 42,
     "svg.hashsalt": "gardenpath",
 }
@@ -57,7 +59,9 @@ def looks_of(models: Sequence[str]) -> dict[str, Look]:
 
 
 def label(text: object, width: int = 26) -> str:
-    return "\n".join(textwrap.wrap(str(text), width, max_lines=2, placeholder="…"))
+    breakable = str(text).replace("_", "_\x1f ")  # textwrap breaks only at spaces and hyphens
+    lines = textwrap.wrap(breakable, width + 2, max_lines=2, placeholder="…") if len(str(text)) > width else [str(text)]
+    return "\n".join(lines).replace("\x1f ", "").replace("\x1f", "")
 
 
 def panels(count: int, columns: int, width: float, height: float, **sharing: bool) -> tuple[Figure, list[Axes]]:

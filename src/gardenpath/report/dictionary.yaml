@@ -145,6 +145,32 @@ tables:
   pair_phenomena:
     row: The mean accuracy of a phenomenon's paradigms. The phenomenon All is the benchmark's overall score.
     key: [model, benchmark, compare, phenomenon]
+  grid_scores:
+    row: One score of one model of a grid.
+    key: [model, benchmark, phenomenon]
+    human: true
+    columns: &curves
+      benchmark: suites, a benchmark of minimal pairs, perplexity, or reading_times.
+      phenomenon: A circuit or phenomenon, or All.
+  learning_curves:
+    row: The mean over seeds of an architecture's score at one amount of text.
+    key: [benchmark, phenomenon, architecture, train_tokens]
+    human: true
+    columns: *curves
+  variance_shares:
+    row: How the variance of a score (of the logarithm, for perplexity) over a grid splits.
+    key: [benchmark, phenomenon]
+    human: true
+    columns: *curves
+  size_steps:
+    row: One step up in the amount of text or in a size of the network, with all else held.
+    key: [benchmark, phenomenon, held, setting, smaller]
+    human: true
+    columns: *curves
+  extrapolations:
+    row: How much text an architecture would need to reach the target accuracy. Given three or more amounts.
+    key: [benchmark, phenomenon, architecture]
+    columns: *curves
   blimp_published:
     row: An accuracy published by Warstadt et al. (2020), on whole sentences.
     key: [phenomenon, model]
@@ -152,10 +178,14 @@ tables:
 columns:
   accuracy: Share correct. Ties are not correct; what cannot be computed is not counted.
   analysed: Responses used.
+  architecture: A grid's name, and the settings that vary in it besides the amount of text and the seed.
+  architecture_share: Share of the variance that lies between architectures.
   bad: The unacceptable sentence, exactly as scored.
   bad_bits: Its score; lower is more probable.
+  bayes_factor: Evidence for a change against none, over seeds; empty without two seeds that differ.
   benchmark: blimp, zorro, clams, marvin-linzen, or own.
   ceiling: The correlation that a perfect model would reach with data this noisy.
+  change: The mean score at the larger size less that at the smaller.
   choice: What was changed from the planned analysis.
   circuit: A family of suites.
   compare: sentence, one-prefix or two-prefix.
@@ -167,6 +197,7 @@ columns:
   corrected_bits: Surprisal with the corrected word boundary, for subword models.
   correlation: Pearson's r between observed and predicted item contrasts, within each contrast.
   critical: Whether the word is in a critical region of any suite.
+  data_share: Share of the variance that lies between amounts of text.
   df: Degrees of freedom of the intervals.
   entropy_bits: Entropy of the next token just before the word, if it was asked for.
   estimate: The coefficient, in units of the response per unit of the term.
@@ -174,23 +205,30 @@ columns:
   factor_high: Upper end of the interval of scale_factor; empty if it is unbounded.
   factor_low: Lower end of the interval of scale_factor; empty if it is unbounded.
   factor_to_reach: The multiple of the slope that would reach the human interval; empty if none would.
-  family: ngram, lstm, transformer, masked or table.
+  family: The model's type in the study.
   fit: all or non_critical, the words that the model was fitted on.
   folds: Cross-validation folds, each with its own items.
   formula: The regression that was fitted.
   gain_nats: Held-out log-likelihood per response, less that of the same regression without surprisal.
   good: The acceptable sentence, exactly as scored.
   good_bits: Its score; lower is more probable.
+  grid: The study entry that the model comes from.
+  held: The grid, and the settings that stay the same in this step.
   high: Upper end of the interval.
   high_adjusted: As high, with Bonferroni's correction for the model's rows in this table.
   high_non_critical: As high, with the non-critical slope.
+  highest: The highest score among the seeds.
   human_share: Share of item contrasts in which readers were slower on the harder side.
   in_sg_score: Whether the suite counts towards the SG score.
+  interaction_share: Share of the variance due to architectures gaining unequally from more text.
   item: The item's own number or name.
+  larger: The setting's value after the step.
+  largest_tokens: The most text that was really trained on.
   log_likelihood: Log-likelihood of the fit.
   low: Lower end of the interval.
   low_adjusted: As low, with Bonferroni's correction for the model's rows in this table.
   low_non_critical: As low, with the non-critical slope.
+  lowest: The lowest score among the seeds.
   match: exact, the difference that was forgiven, design columns, near match, or filler.
   mean_abs_residual_ms: Mean size of observed less predicted time.
   mean_residual_ms: Mean of observed less predicted time.
@@ -201,6 +239,7 @@ columns:
   n_contrasts: Item contrasts that have a response in every cell.
   n_items: Items.
   n_missing: Outcomes that could not be computed.
+  n_models: Trained models.
   n_pairs: Pairs with an outcome.
   n_paradigms: Paradigms.
   n_participants: Participants.
@@ -218,6 +257,7 @@ columns:
   p_adjusted: p after Holm's correction, for the model's rows in this table or for all pairs of models.
   pair: The pair's place in its paradigm, from 1.
   paradigm: The paradigm.
+  parameters: Weights of a network trained by gardenpath.
   phenomenon: A family of paradigms.
   plain_bits: Surprisal with the plain word boundary.
   position: The region's mean place among its sentence's regions, from 0.
@@ -236,7 +276,12 @@ columns:
   rows: Responses left out.
   rt_ms: Mean reading time.
   scale_factor: observed_ms / predicted_ms.
+  score: Accuracy; test perplexity; or for reading_times, gain_nats.
+  sd: Standard deviation over seeds.
+  seed: The training seed; empty for n-grams.
+  seed_share: Share of the variance that lies between seeds.
   sentence: The exact string that was scored.
+  setting: What grows in this step.
   sg_score: The model's SG score.
   share_high: Upper end of the interval of predicted_share; empty if it is unbounded.
   share_low: Lower end of the interval of predicted_share; empty if it is unbounded.
@@ -246,9 +291,11 @@ columns:
   sigma: Residual standard deviation.
   simulated: True, when the times are simulated.
   singular: Whether a random effect's variance was estimated as zero.
+  smaller: The setting's value before the step.
   source: The model's Hub name or file name.
   split_half: Mean correlation between the item contrasts of random halves of the participants.
   start_token: What each sentence was conditioned on; empty for none.
+  status: reached, EXTRAPOLATED, or no clear improvement.
   std_error: Standard error.
   stimulus: The suite's spelling of the sentence.
   stimulus_perplexity: Perplexity per word on these stimuli. Out-of-vocabulary words flatter a word-level model.
@@ -257,11 +304,14 @@ columns:
   suites_underpredicted: Suites whose verdict is underpredicts.
   surprisal_bits: Surprisal, with the study's word boundary; empty if it cannot be computed.
   t: estimate / std_error.
+  target: The study's target_accuracy.
   term: The predictor.
   test_perplexity: Perplexity per token on the corpus's test text, ends of sentences included.
+  test_set: A digest of the vocabulary and test text. Perplexities compare where it is the same.
   test_tokens: Tokens of that text.
   tied: Whether two sides were exactly equal.
   ties: Outcomes with a tie.
+  tokens_needed: The least amount tried from which on the target is met, or else an EXTRAPOLATION by a power law.
   train_tokens: Tokens trained on.
   underprediction_ms: observed_ms less predicted_ms.
   underprediction_non_critical_ms: observed_ms less predicted_non_critical_ms.

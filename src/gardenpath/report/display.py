@@ -1,85 +1,43 @@
 """Tables for people, formatted once for the report, LaTeX and Markdown."""
 
-import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
 
 import pandas as pd
 
+from gardenpath.report.cells import (
+    ABSENT,
+    Cell,
+    Column,
+    Display,
+    magnitude_column,
+    number_column,
+    p_column,
+    text_column,
+)
 from gardenpath.report.results import SIMULATED_NOTICE, Results
 from gardenpath.stats.accuracy import ALL
 from gardenpath.stats.effects import UNDER
 from gardenpath.stats.matching import EXACT, FILLER, NEAR
 
-ABSENT = "–"
-Row = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str
-    value: float | None = None  # what a numeric cell sorts by
-
-
-@dataclass(frozen=True)
-class Display:
-    caption: str
-    headers: list[str]
-    rows: list[list[Cell]]
-
-    @property
-    def numeric(self) -> list[bool]:
-        return [any(cell.value is not None for cell in column) for column in zip(*self.rows, strict=True)]
-
-
-Column = Callable[[Row], Cell]
-
-
-def number(value: float, digits: int = 0) -> str:
-    return f"{round(value, digits) + 0.0:,.{digits}f}".replace("-", "−")
-
-
-def interval(row: Row, low: str = "low", high: str = "high", digits: int = 0, scale: float = 1) -> str:
-    return f"{number(row[low] * scale, digits)} to {number(row[high] * scale, digits)}"
-
-
-def _text(name: str) -> Column:
-    return lambda row: Cell({True: "yes", False: "no"}.get(row.get(name), str(row.get(name, ""))))  # type: ignore[arg-type]
-
-
-def _number(name: str, digits: int = 0, bounds: tuple[str, str] | None = None, scale: float = 1) -> Column:
-    def cell(row: Row) -> Cell:
-        if not math.isfinite(row.get(name, math.nan)):
-            return Cell(ABSENT)
-        ends = [number(row[end] * scale, digits) for end in bounds or () if end in row]
-        return Cell(number(row[name] * scale, digits) + (f" [{', '.join(ends)}]" if ends else ""), float(row[name]))
-
-    return cell
-
-
-def _p(name: str) -> Column:
-    return lambda row: Cell("< 0.001", row[name]) if row.get(name, 1) < 0.001 else _number(name, 3)(row)
-
-
 _BOUNDS = ("low", "high")
-_MODEL = {"Model": _text("model")}
+_MODEL = {"Model": text_column("model")}
 _EFFECT = {
-    "Observed": _number("observed_ms", 0, ("observed_low", "observed_high")),
-    "Predicted": _number("predicted_ms", 0, ("predicted_low", "predicted_high")),
-    "Underprediction": _number("underprediction_ms", 0, _BOUNDS),
+    "Observed": number_column("observed_ms", 0, ("observed_low", "observed_high")),
+    "Predicted": number_column("predicted_ms", 0, ("predicted_low", "predicted_high")),
+    "Underprediction": number_column("underprediction_ms", 0, _BOUNDS),
 }
-_VERDICT = {"Adjusted p": _p("p_adjusted"), "Verdict": _text("verdict")}
+_VERDICT = {"Adjusted p": p_column("p_adjusted"), "Verdict": text_column("verdict")}
 _ACCURACY = {
-    "Accuracy": _number("accuracy", 3, _BOUNDS),
-    "Ties": _number("ties"),
-    "Not computable": _number("n_missing"),
+    "Accuracy": number_column("accuracy", 3, _BOUNDS),
+    "Ties": number_column("ties"),
+    "Not computable": number_column("n_missing"),
 }
 
 
 def displays(results: Results) -> dict[str, Display]:
     found = {}
-    for from_times, specifications in ((False, _about_models(results)), (True, _about_times(results))):
+    parts = ((False, _about_models(results)), (True, _about_times(results)), (True, _about_grids(results)))
+    for from_times, specifications in parts:
         for name, caption, table, columns in specifications:
             rows = [{key: value for key, value in row.items() if pd.notna(value)} for row in table.to_dict("records")]
             cells = [[column(row) for column in columns.values()] for row in rows]
@@ -120,11 +78,11 @@ def _about_times(results: Results) -> Iterator[_Specification]:
     digits = 1 if unit == "ms/bit" else 4
     in_ms = f"in ms per word, with {level} intervals"
     summary = {
-        "SG score": _number("sg_score", 3),
-        f"Slope, all ({unit})": _number("slope_all", digits),
-        "Slope, non-critical": _number("slope_non_critical", digits),
+        "SG score": number_column("sg_score", 3),
+        f"Slope, all ({unit})": number_column("slope_all", digits),
+        "Slope, non-critical": number_column("slope_non_critical", digits),
         **_EFFECT,
-        "Predicted share (%)": _number("predicted_share", 0, ("share_low", "share_high"), 100),
+        "Predicted share (%)": number_column("predicted_share", 0, ("share_low", "share_high"), 100),
     }
     if results.has("coefficients"):
         yield (
@@ -133,9 +91,9 @@ def _about_times(results: Results) -> Iterator[_Specification]:
             key_numbers(results),
             _MODEL | summary,
         )
-    suite, items = {"Suite": _text("suite")}, {"Items": _number("n_items")}
+    suite, items = {"Suite": text_column("suite")}, {"Items": number_column("n_items")}
     beside = {
-        "With non-critical slope": _number(
+        "With non-critical slope": number_column(
             "underprediction_non_critical_ms", 0, ("low_non_critical", "high_non_critical")
         )
     }
@@ -145,21 +103,21 @@ def _about_times(results: Results) -> Iterator[_Specification]:
         table("effects"),
         suite | _MODEL | items | _EFFECT | beside | _VERDICT,
     )
-    circuit = {"Circuit": _text("circuit")}
+    circuit = {"Circuit": text_column("circuit")}
     yield (
         "effects_by_circuit",
         f"Slowdown per circuit {in_ms}.",
         table("effects_by_circuit"),
         circuit | _MODEL | _EFFECT | _VERDICT,
     )
-    contrast = suite | {"Contrast": _text("contrast")} | _MODEL
+    contrast = suite | {"Contrast": text_column("contrast")} | _MODEL
     yield (
         "effects_by_contrast",
         f"Slowdown per contrast {in_ms}.",
         table("effects_by_contrast"),
         contrast | _EFFECT | _VERDICT,
     )
-    after = suite | {"Regions after": _number("regions_after")} | _MODEL
+    after = suite | {"Regions after": number_column("regions_after")} | _MODEL
     yield (
         "effects_after",
         f"Slowdown after the critical region {in_ms}.",
@@ -167,28 +125,28 @@ def _about_times(results: Results) -> Iterator[_Specification]:
         after | _EFFECT | _VERDICT,
     )
     residual = {
-        "Responses": _number("n"),
-        "Mean": _number("mean_residual_ms", 1),
-        "Mean size": _number("mean_abs_residual_ms", 1),
+        "Responses": number_column("n"),
+        "Mean": number_column("mean_residual_ms", 1),
+        "Mean size": number_column("mean_abs_residual_ms", 1),
     }
     yield (
         "residuals",
         "Residuals of the non-critical fit, in ms.",
         residual_groups(results),
-        _MODEL | {"Words": _text("words")} | residual,
+        _MODEL | {"Words": text_column("words")} | residual,
     )
     choice = (
-        {"Choice": _text("choice")}
+        {"Choice": text_column("choice")}
         | _MODEL
         | _EFFECT
-        | {"Suites underpredicted": _number("suites_underpredicted"), "Note": _text("note")}
+        | {"Suites underpredicted": number_column("suites_underpredicted"), "Note": text_column("note")}
     )
     yield "robustness", f"Overall slowdown with one choice changed, {in_ms}.", table("robustness"), choice
-    gain = {"Gain (millinats)": _number("gain_nats", 2, _BOUNDS, 1000)}
+    gain = {"Gain (millinats)": number_column("gain_nats", 2, _BOUNDS, 1000)}
     beside = {
-        "SG score": _number("sg_score", 3),
-        "Perplexity on the stimuli": _number("stimulus_perplexity"),
-        "Responses": _number("n"),
+        "SG score": number_column("sg_score", 3),
+        "Perplexity on the stimuli": number_column("stimulus_perplexity"),
+        "Responses": number_column("n"),
     }
     yield (
         "model_fit",
@@ -196,9 +154,9 @@ def _about_times(results: Results) -> Iterator[_Specification]:
         table("model_fit"),
         _MODEL | gain | beside,
     )
-    against = _MODEL | {"Against": _text("other")} | gain | {"Adjusted p": _p("p_adjusted")}
+    against = _MODEL | {"Against": text_column("other")} | gain | {"Adjusted p": p_column("p_adjusted")}
     yield "model_comparisons", "Paired differences in that gain.", table("model_comparisons"), against
-    known = {"Correlation": _number("correlation", 2, _BOUNDS), "Ceiling": _number("ceiling", 2)}
+    known = {"Correlation": number_column("correlation", 2, _BOUNDS), "Ceiling": number_column("ceiling", 2)}
     yield (
         "item_correlations",
         "By-item correlation of predicted and observed slowdown, and the human ceiling.",
@@ -206,16 +164,16 @@ def _about_times(results: Results) -> Iterator[_Specification]:
         suite | _MODEL | items | known,
     )
     shares = {
-        "Humans": _number("human_share", 2),
-        "This model": _number("model_share", 2),
-        "Correlation over suites": _number("correlation", 2),
+        "Humans": number_column("human_share", 2),
+        "This model": number_column("model_share", 2),
+        "Correlation over suites": number_column("correlation", 2),
     }
     yield "consistency", "Share of item contrasts above zero.", table("consistency"), suite | _MODEL | shares
     term = {
-        "Fit": _text("fit"),
-        "Term": _text("term"),
-        "Estimate": _number("estimate", digits + 1, _BOUNDS),
-        "t": _number("t", 2),
+        "Fit": text_column("fit"),
+        "Term": text_column("term"),
+        "Estimate": number_column("estimate", digits + 1, _BOUNDS),
+        "t": number_column("t", 2),
     }
     yield (
         "coefficients",
@@ -224,11 +182,11 @@ def _about_times(results: Results) -> Iterator[_Specification]:
         _MODEL | term,
     )
     status = {
-        "Fit": _text("fit"),
-        "Responses": _number("n"),
-        "Converged": _text("converged"),
-        "Singular": _text("singular"),
-        "Note": _text("note"),
+        "Fit": text_column("fit"),
+        "Responses": number_column("n"),
+        "Converged": text_column("converged"),
+        "Singular": text_column("singular"),
+        "Note": text_column("note"),
     }
     yield (
         "fits",
@@ -246,12 +204,12 @@ def _about_times(results: Results) -> Iterator[_Specification]:
             "exclusions",
             "What became of every response.",
             pd.DataFrame(ledger),
-            {"Reason": _text("reason"), "Responses": _number("rows")},
+            {"Reason": text_column("reason"), "Responses": number_column("rows")},
         )
         used = {
-            "Analysed": _number("analysed"),
-            "No surprisal": _number("no_surprisal"),
-            "Other predictor missing": _number("other_predictor_missing"),
+            "Analysed": number_column("analysed"),
+            "No surprisal": number_column("no_surprisal"),
+            "Other predictor missing": number_column("other_predictor_missing"),
         }
         yield "coverage", "Responses that each model could be fitted on.", table("coverage"), _MODEL | used
     if results.human and results.study.suites and results.has("sentence_matches"):
@@ -262,19 +220,19 @@ def _about_times(results: Results) -> Iterator[_Specification]:
             .reset_index()
         )
         counts = {
-            "Match": _text("match"),
-            "Sentences": _number("sentences"),
-            "Responses": _number("responses"),
+            "Match": text_column("match"),
+            "Sentences": number_column("sentences"),
+            "Responses": number_column("responses"),
         }
         yield "matching", "How the sentences that people read were matched to the suites.", kinds, counts
         inexact = matches[~matches["match"].isin([EXACT, FILLER])].sort_values(
             "match", key=lambda kind: kind != NEAR, kind="stable"
         )
         pair = {
-            "Match": _text("match"),
-            "As read": _text("sentence"),
-            "Stimulus": _text("stimulus"),
-            "Of": _text("stimulus_place"),
+            "Match": text_column("match"),
+            "As read": text_column("sentence"),
+            "Stimulus": text_column("stimulus"),
+            "Of": text_column("stimulus_place"),
         }
         yield "inexact_matches", "Sentences that differ from their stimulus.", inexact, pair
 
@@ -289,7 +247,7 @@ def residual_groups(results: Results) -> pd.DataFrame:
 
 def _about_models(results: Results) -> Iterator[_Specification]:
     table, level = results.select, results.level
-    circuit = {"Circuit": _text("circuit")} | _MODEL | {"Suites": _number("n_suites")}
+    circuit = {"Circuit": text_column("circuit")} | _MODEL | {"Suites": number_column("n_suites")}
     yield (
         "sg_circuits",
         f"Mean accuracy per circuit, with {level} intervals. All is the SG score.",
@@ -297,18 +255,20 @@ def _about_models(results: Results) -> Iterator[_Specification]:
         circuit | _ACCURACY,
     )
     suite = (
-        {"Suite": _text("suite")}
+        {"Suite": text_column("suite")}
         | _MODEL
-        | {"Items": _number("n_items")}
+        | {"Items": number_column("n_items")}
         | _ACCURACY
-        | {"In SG score": _text("in_sg_score")}
+        | {"In SG score": text_column("in_sg_score")}
     )
     yield "sg_scores", f"Accuracy per suite, with {level} intervals.", table("sg_scores"), suite
     scored = (
-        _MODEL | {"Scoring": _text("method"), "Compared": _text("compare"), "Pairs": _number("n_pairs")} | _ACCURACY
+        _MODEL
+        | {"Scoring": text_column("method"), "Compared": text_column("compare"), "Pairs": number_column("n_pairs")}
+        | _ACCURACY
     )
-    scored["With unknown words (%)"] = _number("oov_share", 0, None, 100)
-    group = {"Benchmark": _text("benchmark"), "Phenomenon": _text("phenomenon")}
+    scored["With unknown words (%)"] = number_column("oov_share", 0, None, 100)
+    group = {"Benchmark": text_column("benchmark"), "Phenomenon": text_column("phenomenon")}
     yield (
         "pair_phenomena",
         f"Minimal-pair accuracy per phenomenon, with {level} intervals.",
@@ -319,14 +279,47 @@ def _about_models(results: Results) -> Iterator[_Specification]:
         "pair_paradigms",
         f"Minimal-pair accuracy per paradigm, with {level} intervals.",
         table("pair_paradigms"),
-        {"Paradigm": _text("paradigm")} | scored,
+        {"Paradigm": text_column("paradigm")} | scored,
     )
     described = {
-        "Family": _text("family"),
-        "Source": _text("source"),
+        "Family": text_column("family"),
+        "Source": text_column("source"),
         "Revision": lambda row: Cell(row["content"].removeprefix("sha256:")[:10]),
-        "Start token": _text("start_token"),
-        "Test perplexity": _number("test_perplexity", 1),
-        "Unknown words (%)": _number("oov_share", 1, None, 100),
+        "Start token": text_column("start_token"),
+        "Test perplexity": number_column("test_perplexity", 1),
+        "Unknown words (%)": number_column("oov_share", 1, None, 100),
     }
     yield "models", "The models. Unknown words are those of the stimuli.", table("models"), _MODEL | described
+
+
+def _about_grids(results: Results) -> Iterator[_Specification]:
+    table = results.select
+    measure = {"Benchmark": text_column("benchmark"), "Phenomenon": text_column("phenomenon")}
+    curve = measure | {"Architecture": text_column("architecture")}
+    mean = {"Tokens": number_column("train_tokens"), "Score": number_column("score", 4, ("lowest", "highest"))}
+    yield "learning_curves", "Mean score, and its range over seeds.", table("learning_curves"), curve | mean
+    parts = ("architecture", "data", "interaction", "seed")
+    shares = {part.capitalize(): number_column(f"{part}_share", 0, None, 100) for part in parts}
+    yield (
+        "variance_shares",
+        "What the variance over the grid is due to, in per cent.",
+        table("variance_shares"),
+        measure | shares,
+    )
+    step = {
+        "Held": text_column("held"),
+        "Step in": text_column("setting"),
+        "From": number_column("smaller"),
+        "To": number_column("larger"),
+        "Change": number_column("change", 4),
+        "Bayes factor": magnitude_column("bayes_factor"),
+    }
+    yield (
+        "size_steps",
+        "Each step in size. A Bayes factor above 1 favours a change.",
+        table("size_steps"),
+        measure | step,
+    )
+    needed = {"Status": text_column("status"), "Tokens needed": magnitude_column("tokens_needed", _BOUNDS)}
+    caption = f"EXTRAPOLATION: the text needed for {results.study.target_accuracy:.0%}, with {results.level} intervals."
+    yield "extrapolations", caption, table("extrapolations"), curve | needed

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import pandas as pd
@@ -14,12 +15,13 @@ from matplotlib.lines import Line2D
 from gardenpath.files import atomic, safe_name
 from gardenpath.report import charts
 from gardenpath.report.charts import COLUMN_INCHES, HUMAN_LOOK, PAGE_INCHES, Look, label
+from gardenpath.report.curve_figures import curve_figures
 from gardenpath.report.display import residual_groups
 from gardenpath.report.results import Results
 from gardenpath.stats.accuracy import ALL
 
 _METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
-_LINE_STYLES = ("-", "--", ":", "-.")
+_LINE_STYLES: tuple[Any, ...] = ("-", "--", ":", "-.")
 _BLIMP_PARADIGMS = 67
 
 _Named = tuple[str, Figure]
@@ -40,6 +42,7 @@ def write_figures(results: Results, folder: Path) -> dict[str, Picture]:
         scratch.mkdir()
         for from_times, figures in (
             (False, _about_grammar(results, looks)),
+            (False, curve_figures(results, looks)),
             (True, _about_times(results, looks)),
         ):
             for name, figure in figures:
@@ -65,7 +68,8 @@ def _as_dots(table: pd.DataFrame, row: str, value: str, low: str = "low", high: 
 
 def _about_grammar(results: Results, looks: Looks) -> Iterator[_Named]:
     if results.has("sg_circuits"):
-        scores = _as_dots(results.select("sg_circuits"), "circuit", "accuracy").replace({"row": {ALL: "SG score"}})
+        circuits = results.select("sg_circuits").sort_values("circuit", key=lambda names: names.replace(ALL, "~"))
+        scores = _as_dots(circuits, "circuit", "accuracy").replace({"row": {ALL: "SG score"}})
         figure = charts.dots(scores, looks, "Accuracy", zero=False)
         figure.axes[0].set_xlim(-0.03, 1.03)
         yield "sg_circuits", figure
@@ -79,12 +83,10 @@ def _about_grammar(results: Results, looks: Looks) -> Iterator[_Named]:
             table = rows.assign(model=named).pivot_table("accuracy", "phenomenon", "model", dropna=False, sort=False)
             if benchmark == "blimp" and compare == "sentence":
                 published = results.select("blimp_published").pivot_table("accuracy", "phenomenon", "model", sort=False)
-                if (
-                    results.select("pair_paradigms", model=results.models[0], benchmark="blimp", compare=compare).shape[
-                        0
-                    ]
-                    < _BLIMP_PARADIGMS
-                ):
+                paradigms = results.select(
+                    "pair_paradigms", model=results.models[0], benchmark="blimp", compare=compare
+                )
+                if len(paradigms) < _BLIMP_PARADIGMS:
                     published = published.drop(index=ALL)  # it is the mean of other paradigms than these
                 table = table.join(published.add_suffix(", published"))
             yield f"pairs-{benchmark}-{compare}", charts.heat_map(table)
@@ -154,7 +156,7 @@ def _with_readers(effects: pd.DataFrame, readers: str) -> pd.DataFrame:
 def _rt_by_surprisal(table: pd.DataFrame, looks: Looks) -> Figure:
     models = list(table["model"].unique())
     figure, panels = charts.panels(len(models), 3, COLUMN_INCHES, 1.5, sharey=True)
-    styles = {False: {"linestyle": "-"}, True: {"linestyle": "--", "markerfacecolor": "white"}}
+    styles: dict[bool, Any] = {False: {"linestyle": "-"}, True: {"linestyle": "--", "markerfacecolor": "white"}}
     for model, axes in zip(models, panels, strict=True):
         for critical, rows in table[table["model"] == model].groupby("critical"):
             look = looks[model]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gardenpath.report.display import interval, number
+from gardenpath.report.cells import interval, number
 from gardenpath.report.results import Results
 from gardenpath.stats.accuracy import ALL
 from gardenpath.stats.effects import OVER, TOO_LITTLE, UNDER
@@ -21,8 +21,9 @@ def headline(results: Results) -> str:
     judged = [model for model, verdict in verdicts.items() if verdict]
     readers = "the simulated readers’" if results.simulated else "readers’"
     if under := [model for model in judged if verdicts[model] == UNDER]:
-        who = "Every model" if len(under) == len(results.models) > 1 else listing(under)
-        return f"{who} underpredict{'s' * (who == 'Every model' or len(under) == 1)} {readers} slowdown in critical regions."
+        every = len(under) == len(results.models) > 1
+        who = f"Every model{' shown' * bool(results.hidden)}" if every else listing(under)
+        return f"{who} underpredict{'s' * (every or len(under) == 1)} {readers} slowdown in critical regions."
     if over := [model for model in judged if verdicts[model] == OVER]:
         return f"{listing(over)} overpredict{'s' * (len(over) == 1)} {readers} slowdown in critical regions."
     if judged:
@@ -43,9 +44,9 @@ def _about(results: Results, model: str) -> Iterator[str]:
         gap, verdicts = overall["underprediction_ms"], results.select("effects", model=model)["verdict"]
         tested = int((verdicts != TOO_LITTLE).sum())
         yield (
-            f"{model} predicts a slowdown of {number(overall['predicted_ms'])} ms where {number(overall['observed_ms'])} "
-            f"ms is observed: {number(abs(gap))} ms too {'little' if gap > 0 else 'much'} ({results.level} interval "
-            f"of the underprediction: {interval(overall)} ms)."
+            f"{model} predicts a slowdown of {number(overall['predicted_ms'])} ms where "
+            f"{number(overall['observed_ms'])} ms is observed: {number(abs(gap))} ms too "
+            f"{'little' if gap > 0 else 'much'} ({results.level} interval of the underprediction: {interval(overall)} ms)."
         )
         if tested > 1:
             yield f"The shortfall is clear on its own in {(verdicts == UNDER).sum()} of {count(tested, 'suite')}."

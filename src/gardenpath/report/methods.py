@@ -19,7 +19,9 @@ CITATIONS = {  # the keys of references.bib
     "merity2016": "Merity et al., 2016",
     "mueller2020": "Mueller et al., 2020",
     "pimentel2024": "Pimentel & Meister, 2024",
+    "rouder2009": "Rouder et al., 2009",
     "salazar2020": "Salazar et al., 2020",
+    "shen2019": "Shen et al., 2019",
     "speer2022": "Speer, 2022",
     "vanschijndel2019": "van Schijndel et al., 2019",
     "warstadt2020": "Warstadt et al., 2020",
@@ -30,6 +32,12 @@ _MASKED = {
     "pll-word": ("within-word pseudo-log-likelihood", "kauf2023"),
     "holistic": ("the mean cross-entropy of one unmasked pass", "huebner2021"),
     "left-only": ("masking each token with all that follows it removed", "vanschijndel2019"),
+}
+_NETWORKS = {
+    "lstm": ("a word-level LSTM",),
+    "onlstm": ("a word-level ordered-neurons LSTM", "shen2019"),
+    "gpt": ("a word-level GPT-2-style transformer",),
+    "babyberta": ("a BabyBERTa-style masked transformer", "huebner2021"),
 }
 _BENCHMARKS = {
     "blimp": ("BLiMP", "warstadt2020"),
@@ -49,8 +57,8 @@ class Claim(NamedTuple):
 def claims(results: Results) -> list[Claim]:
     version = results.provenance()["versions"].get("gardenpath", "")
     found = [Claim(f"The analysis was run with gardenpath {version}", ("gardenpath",))]
-    found += [_model(name, info) for name, info in results.facts["models"].items()]
-    return [*found, *_benchmarks(results), *(_human(results) if results.human else ())]
+    found += [_model(name, results.facts["models"][name]) for name in results.models]
+    return [*found, *_grids(results), *_benchmarks(results), *(_human(results) if results.human else ())]
 
 
 def _model(name: str, info: dict[str, Any]) -> Claim:
@@ -63,9 +71,10 @@ def _model(name: str, info: dict[str, Any]) -> Claim:
             )
             text = f"{kind}, queried through KenLM"
             keys += ["heafield2013"] * bool(trained) + ["heafield2011"]
-        case "lstm" if trained:
+        case family if trained:
+            kind, *keys = _NETWORKS[family]
             text = (
-                f"a word-level LSTM ({count(trained['layers'], 'layer')} of {trained['hidden_size']} units, "
+                f"{kind} ({count(trained['layers'], 'layer')} of {trained['hidden_size']} units, "
                 f"{count(len(trained['history']), 'epoch')}, seed {trained['seed']})"
             )
         case "lstm":
@@ -75,10 +84,12 @@ def _model(name: str, info: dict[str, Any]) -> Claim:
                 f"The surprisals of {name} were computed elsewhere, and read in {info['unit']} from {info['source']}"
             )
         case _:
-            text = f"the pretrained transformer {info['source']} (revision {info['content'].removeprefix('sha256:')[:10]}, {info['precision']})"
+            revision = info["content"].removeprefix("sha256:")[:10]
+            text = f"the pretrained transformer {info['source']} (revision {revision}, {info['precision']})"
     if trained:
-        text += f", trained on {count(trained['train_tokens'], 'token')} of {trained['corpus']['source']}"
-        keys += ["merity2016"] * (trained["corpus"]["source"] == "wikitext-2")
+        text += f", trained on {count(trained['train_tokens'], 'token')} of {listing(trained['corpus']['source'])}"
+        text += ", in that order" * (trained["corpus"]["presentation"] == "ordered")
+        keys += ["merity2016"] * ("wikitext-2" in trained["corpus"]["source"])
     if method := info.get("method"):
         text += f", scored by {_MASKED[method][0]}"
         keys.append(_MASKED[method][1])
@@ -89,7 +100,17 @@ def _model(name: str, info: dict[str, Any]) -> Claim:
     if info["word_boundary"] == "corrected":
         text += ", with the corrected word boundary"
         keys.append("pimentel2024")
-    return Claim(f"The model {name} was {text}", tuple(keys))
+    return Claim(f"The model {name} was {text}", tuple(dict.fromkeys(keys)))
+
+
+def _grids(results: Results) -> Iterator[Claim]:
+    if results.hidden:
+        models = results.select("grid_scores").drop_duplicates("model")
+        amounts = listing([f"{tokens:,}" for tokens in sorted(set(models["train_tokens"]))])
+        seeds = f" and {count(models['seed'].nunique(), 'seed')}" * bool(models["seed"].notna().any())
+        yield Claim(f"The learning curves come from {count(len(models), 'model')}, over {amounts} tokens{seeds}")
+    if results.has("size_steps") and results.select("size_steps")["bayes_factor"].notna().any():
+        yield Claim("Steps in size were tested over seeds by two-sample JZS Bayes factors", ("rouder2009",))
 
 
 def _benchmarks(results: Results) -> Iterator[Claim]:

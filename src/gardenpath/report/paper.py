@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from gardenpath.files import atomic, safe_name, write_json, write_text
-from gardenpath.report.display import Display, displays, key_numbers, number
+from gardenpath.report.cells import Display, number
+from gardenpath.report.display import displays, key_numbers
 from gardenpath.report.methods import Claim, claims
 from gardenpath.report.results import SIMULATED_NOTICE, Results
 
@@ -38,12 +39,13 @@ def markdown(text: str) -> str:
 
 
 def write_paper(results: Results, folder: Path) -> None:
-    paragraph = claims(results)
+    brief = results.in_brief()
+    paragraph = claims(brief)
     cited = {key for claim in paragraph for key in claim.keys}
     entries = Path(__file__).with_name("references.bib").read_text("utf-8").strip().split("\n\n")
     numbers = _numbers(results)
     with atomic(folder) as scratch:
-        for name, display in displays(results).items():
+        for name, display in displays(brief).items():
             write_text(scratch / f"tables/{name}.tex", _latex_table(name, display))
             write_text(scratch / f"tables/{name}.md", _markdown_table(display))
         write_text(scratch / "methods.tex", "".join(_latex_claim(claim) for claim in paragraph))

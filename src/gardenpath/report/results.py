@@ -1,7 +1,7 @@
 """A finished study's tables and facts, as the report and the exports see them."""
 
 import platform
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -21,10 +21,30 @@ class Results:
     study: Study
     tables: dict[str, pd.DataFrame]
     facts: dict[str, Any]
+    hidden: frozenset[str] = frozenset()
 
     @property
     def models(self) -> list[str]:
-        return list(self.facts["models"])
+        return [model for model in self.facts["models"] if model not in self.hidden]
+
+    @property
+    def representatives(self) -> dict[str, str]:
+        """For each architecture of a grid, its first model among those trained on the most text."""
+        if not self.has("grid_scores"):
+            return {}
+        models = self.tables["grid_scores"].drop_duplicates("model").set_index("model")
+        return dict(models.groupby("architecture", sort=False)["train_tokens"].idxmax())
+
+    def in_brief(self) -> "Results":
+        """Without the models of a grid that do not stand for an architecture: no figure holds a hundred."""
+        if not self.has("grid_scores"):
+            return self
+        hidden = set(self.tables["grid_scores"]["model"]) - set(self.representatives.values())
+        tables = {
+            name: table if name == "grid_scores" else table[~table.filter(["model", "other"]).isin(hidden).any(axis=1)]
+            for name, table in self.tables.items()
+        }
+        return replace(self, tables=tables, hidden=frozenset(hidden))
 
     @property
     def human(self) -> dict[str, Any]:

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, field_validator, model_validator
 
 from gardenpath import datasets
 from gardenpath.errors import GardenpathError
 from gardenpath.settings import OneOrMore, Settings, read_yaml, validate
+from gardenpath.study import grids
 from gardenpath.study.human import Human
 from gardenpath.study.materials import Design, PairSource, SuiteSource
-from gardenpath.study.models import Masked, ModelSpec, source_or_settings
+from gardenpath.study.models import ModelSpec, source_or_settings
 from gardenpath.study.regression import Analysis
 
 FORMAT = 1
@@ -23,7 +24,7 @@ def _human_entry(given: Any) -> Any:
 
 
 class Study(Settings):
-    format: int = Field(FORMAT, ge=1, le=FORMAT)
+    format: int = Field(default=FORMAT, ge=1, le=FORMAT)
     title: str | None = None
     models: OneOrMore[ModelSpec] = Field(min_length=1)
     suites: OneOrMore[Annotated[SuiteSource, BeforeValidator(source_or_settings)]] = Field(default_factory=list)
@@ -32,6 +33,22 @@ class Study(Settings):
     human: Annotated[Human, BeforeValidator(_human_entry)] | None = None
     design: Design | None = None
     analysis: Analysis = Field(default_factory=Analysis)
+    target_accuracy: float = Field(default=0.9, gt=0, lt=1)
+    shards: int | None = Field(default=None, ge=1, le=1000)
+
+    @field_validator("models", mode="wrap")
+    @classmethod
+    def _expanded(cls, given: Any, validated: ValidatorFunctionWrapHandler) -> Any:
+        entries = [grids.expand(entry) for entry in (given if isinstance(given, list | tuple) else [given])]
+        if sum(map(len, entries)) > grids.MAX_MODELS:
+            raise ValueError(f"there are more than the limit of {grids.MAX_MODELS:,} models. Split the study.")
+        models = [model for entry in entries for model in entry]
+        try:
+            return validated(models)
+        except ValueError:  # again with one model of each entry at a time, to number entries as the file does
+            for turn in range(max(map(len, entries), default=0)):
+                validated([entry[turn % len(entry)] for entry in entries])
+            raise
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -50,7 +67,7 @@ class Study(Settings):
 
 
 def gives_surprisal(model: ModelSpec) -> bool:
-    return not isinstance(model, Masked) or model.method == "left-only"
+    return getattr(model, "method", "left-only") == "left-only"
 
 
 def load_study(path: Path, human: Sequence[str] = ()) -> Study:

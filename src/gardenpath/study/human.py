@@ -18,7 +18,7 @@ class Exclusions(Settings):
     repeats: bool = False
     practice: bool | Selection = True
     participants: OneOrMore[str] = Field(default_factory=list)
-    min_accuracy: float | None = Field(None, ge=0, le=1)
+    min_accuracy: float | None = Field(default=None, ge=0, le=1)
     mismatched_words: bool = False
     errors: bool = True
     after_error: bool | PositiveInt = False

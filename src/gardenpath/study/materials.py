@@ -28,7 +28,7 @@ class PairSource(Settings):
     source: Source
     compare: Comparison = "sentence"
     sample: PositiveInt | None = None
-    seed: int = Field(1, ge=0)
+    seed: int = Field(default=1, ge=0)
     sheet: str | None = None
 
 

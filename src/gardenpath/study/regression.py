@@ -86,14 +86,14 @@ class Analysis(Settings):
     formula: str | None = None
     covariates: OneOrMore[str] = Field(default_factory=list)
     rt_scale: Literal["raw", "log"] = "raw"
-    spillover: int | None = Field(None, ge=0, le=5)
+    spillover: int | None = Field(default=None, ge=0, le=5)
     frequency: str | None = None
     length: str | None = None
     language: str = "en"
-    level: float = Field(0.95, gt=0.5, lt=1)
-    folds: int = Field(10, ge=2)
+    level: float = Field(default=0.95, gt=0.5, lt=1)
+    folds: int = Field(default=10, ge=2)
     robustness: bool = True
-    seed: int = Field(1, ge=0)
+    seed: int = Field(default=1, ge=0)
 
     @field_validator("formula")
     @classmethod

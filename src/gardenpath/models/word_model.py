@@ -1,11 +1,11 @@
-"""Scoring with a word-level LSTM, each distinct prefix once."""
+"""Scoring with a word-level network, each distinct prefix once."""
 
 from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from gardenpath.models.devices import choose_device
 from gardenpath.models.prefix_tree import Pack, Query, in_tree_order, packs
@@ -15,43 +15,42 @@ from gardenpath.models.word_level import WordTokenizer
 from gardenpath.study.models import Scoring
 from gardenpath.text import Sentence
 
-_PACK_NODES = 8192
 _LOGITS_AT_ONCE = 2**22
 
 
-class Recurrent(Protocol):
-    embedding: nn.Embedding
-    lstm: nn.LSTM
+class Network(Protocol):
+    pack_nodes: int
 
+    def tree_states(self, pack: Pack) -> Tensor: ...
     def logits(self, states: Tensor) -> Tensor: ...
     def to(self, device: torch.device, dtype: torch.dtype) -> Any: ...
     def eval(self) -> Any: ...
 
 
-class LstmModel:
+class WordModel:
     """`separator` opens each sentence. With `carries_state`, the model was trained on running text."""
 
     def __init__(
         self,
-        network: Recurrent,
+        network: Network,
         vocabulary: Sequence[str],
         scoring: Scoring,
         *,
+        family: str,
         content: str,
         separator: str,
         splits_sentences: bool,
         carries_state: bool,
     ) -> None:
-        self.device = choose_device(scoring.device)
         self.network = network
-        network.to(self.device, getattr(torch, scoring.precision)).eval()
+        network.to(choose_device(scoring.device), getattr(torch, scoring.precision)).eval()
         self.ids = {word: id_ for id_, word in enumerate(vocabulary)}
         self.tokenizer = WordTokenizer(self.ids, splits_sentences)
         self.separator, self.carries_state = separator, carries_state
         self.start = self.tokenizer.start_token(scoring.start_token, separator)
         self.readout = Readout(scoring.temperature, scoring.entropy)
         self.info: dict[str, Any] = {
-            "family": "lstm",
+            "family": family,
             "content": content,
             "start_token": self.start,
             "splits_sentences": splits_sentences,
@@ -78,7 +77,7 @@ class LstmModel:
                 offset += len(ids)
             scored.append(tokens)
         answers = no_answers(rows)
-        for pack in packs(in_tree_order(queries), _PACK_NODES):
+        for pack in packs(in_tree_order(queries), self.network.pack_nodes):
             answers[pack.rows] = self._answer(pack)
         for query, destination in zip(queries, destinations, strict=True):
             found = answers[query.row : query.row + len(destination)]
@@ -87,22 +86,12 @@ class LstmModel:
 
     @torch.inference_mode()
     def _answer(self, pack: Pack) -> Answers:
-        lstm = self.network.lstm
-        tokens, parents, depths = (
-            torch.tensor(v, device=self.device) for v in (pack.tokens, pack.parents, pack.depths)
-        )
-        # One spare column stays zero: it is what a root's parent, -1, points at.
-        hidden = self.network.embedding.weight.new_zeros(lstm.num_layers, len(tokens) + 1, lstm.hidden_size)
-        cell = hidden.clone()
-        for level in depths.argsort(stable=True).split(depths.bincount().tolist()):
-            inputs = self.network.embedding(tokens[level])[None]  # (1, nodes at this depth, embedding)
-            _, (hidden[:, level], cell[:, level]) = lstm(inputs, (hidden[:, parents[level]], cell[:, parents[level]]))
-
+        states = self.network.tree_states(pack)
         distinct, contexts = np.unique(pack.nodes, return_inverse=True)
         answers, targets = no_answers(len(contexts)), np.array(pack.targets)
         step = max(_LOGITS_AT_ONCE // len(self.ids), 1)
         for start in range(0, len(distinct), step):
             here = (contexts >= start) & (contexts < start + step)
-            logits = self.network.logits(hidden[-1, distinct[start : start + step]])
+            logits = self.network.logits(states[distinct[start : start + step]])
             answers[here] = self.readout([logits], torch.tensor(contexts[here] - start), torch.tensor(targets[here]))
         return answers

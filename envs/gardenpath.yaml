@@ -1,0 +1,33 @@
+# For `--sdm conda`: what the jobs import, at the versions of constraints.txt. Snakemake hands them gardenpath itself.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - formulaic==1.2.2
+      - huggingface-hub==2.8.0
+      - jinja2==3.1.6
+      - kenlm==0.3.0
+      - lark==1.3.1
+      - matplotlib==3.11.2
+      - mixedlm==1.3.0
+      - numpy==2.4.6
+      - openpyxl==3.1.5
+      - pandas==3.1.2
+      - platformdirs==4.16.0
+      - pooch==1.9.0
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - rapidfuzz==4.0.1
+      - ruamel.yaml==0.19.1
+      - safetensors==0.8.0
+      - scipy==1.17.1
+      - sentencepiece==0.2.3
+      - snakemake==9.27.2
+      - statsmodels==0.15.0
+      - tokenizers==0.23.3
+      - torch==2.13.0
+      - tqdm==4.70.2
+      - transformers==5.27.1
+      - typer==0.29.5
+      - wordfreq==3.1.1

@@ -1,0 +1,1 @@
+"""The architectures that gardenpath trains, one to a file."""

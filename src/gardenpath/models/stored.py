@@ -1,0 +1,20 @@
+"""The folder of a trained model: `model.json`, and an ARPA file, safetensors, or a Hugging Face model."""
+
+from pathlib import Path
+from typing import Any
+
+from gardenpath.errors import GardenpathError
+from gardenpath.files import read_json
+from gardenpath.study.models import TRAINABLE
+
+FORMAT = 1
+MANIFEST, ARPA, WEIGHTS, VOCABULARY = "model.json", "model.arpa", "weights.safetensors", "vocabulary.txt"
+
+
+def manifest(folder: Path) -> dict[str, Any]:
+    content = read_json(folder / MANIFEST)
+    if not isinstance(content, dict) or content.get("format") != FORMAT or content.get("type") not in TRAINABLE:
+        raise GardenpathError(
+            f"{folder / MANIFEST} is not in model format {FORMAT}. If a newer gardenpath wrote it, upgrade."
+        )
+    return content
