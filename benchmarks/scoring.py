@@ -94,22 +94,14 @@ def with_minicons(source, method, texts):
         starts = [start for start, _ in model.tokenizer(text, add_special_tokens=False).encodings[0].offsets]
         word = np.searchsorted([end for _, end in Sentence.from_text(text).spans[:-1]], starts, side="right")
         words.append(np.bincount(word, nats[text]) / -math.log(2))
-    return (
-        words,
-        seconds,
-        peak_gb(),
-        f"minicons (batches of {best[0]}, {'by length' if best[1] else 'as given'})",
-    )
+    return (words, seconds, peak_gb(), f"minicons (batches of {best[0]}, {'by length' if best[1] else 'as given'})")
 
 
 def with_plain_loop(sentences):
     """The same half-overlapping windows, two at a time, through the unchanged Hugging Face model."""
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    tokenizer, network = (
-        AutoTokenizer.from_pretrained(GPT2),
-        AutoModelForCausalLM.from_pretrained(GPT2).eval(),
-    )
+    tokenizer, network = (AutoTokenizer.from_pretrained(GPT2), AutoModelForCausalLM.from_pretrained(GPT2).eval())
 
     @torch.inference_mode()
     def score():
@@ -164,11 +156,7 @@ def main(tasks):
             ours = (*apart(with_gardenpath, GPT2, None, stories)[:3], None)
             report("Natural Stories", ours, apart(with_plain_loop, stories), speed)
         else:
-            source, method = {
-                "blimp": (GPT2, None),
-                "pll": (ROBERTA, "pll"),
-                "pll-word": (ROBERTA, "pll-word"),
-            }[task]
+            source, method = {"blimp": (GPT2, None), "pll": (ROBERTA, "pll"), "pll-word": (ROBERTA, "pll-word")}[task]
             files = [path for path in datasets.locate("blimp") if path.stem in PARADIGMS]
             sentences = sentences_of(read_pairs(PairSource(source=str(path), sample=200) for path in files))
             theirs = apart(with_minicons, source, method, [sentence.text for sentence in sentences])

@@ -9,8 +9,5 @@ with running(snakemake) as job:
         trials.tables["trials"], task, suites, study.human, study.analysis, study.design, study.contrasts
     )
     job.save(
-        Stage(
-            vars(experiment),
-            trials.facts | described(experiment, trials.tables["trials"], study.analysis, task),
-        )
+        Stage(vars(experiment), trials.facts | described(experiment, trials.tables["trials"], study.analysis, task))
     )

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,14 @@ TEXTS = [
     "We know who the sailor greeted at noon.",
     "Hello",
 ]
+
+
+def examples(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"))
+
+
+def example(page, language):
+    return examples(page, language)[0]
 
 
 def read_table(path):
@@ -83,12 +92,7 @@ def tiny_transformer(folder, family="gpt2", tokenizer=None, **settings):
     from transformers import AutoConfig, AutoModelForCausalLM
 
     tokenizer = tokenizer or tiny_tokenizer()
-    sizes = {
-        "vocab_size": len(tokenizer),
-        "hidden_size": 32,
-        "num_hidden_layers": 2,
-        "num_attention_heads": 2,
-    }
+    sizes = {"vocab_size": len(tokenizer), "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
     torch.manual_seed(0)
     config = AutoConfig.for_model(family, **sizes, bos_token_id=1, eos_token_id=2, pad_token_id=None, **settings)
     network = AutoModelForCausalLM.from_config(config)

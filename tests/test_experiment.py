@@ -67,10 +67,7 @@ def test_every_row_is_accounted_for():
         ({}, "b d e g h i j"),
         ({"exclude": {"after_error": True}}, "b g h i j"),
         ({"exclude": {"after_error": 1}}, "b e g h i j"),
-        (
-            {"exclude": {"after_error": True}, "where": {"l_maze": True}},
-            "b g h i j",
-        ),  # the error is not selected
+        ({"exclude": {"after_error": True}, "where": {"l_maze": True}}, "b g h i j"),  # the error is not selected
         ({"exclude": {"min_accuracy": 0.8}}, "g h i j"),
         ({"exclude": {"participants": "P002", "last_word": True}}, "b d"),
         ({"exclude": {"practice": {"block": "A"}, "first_word": False}}, "f g h i j"),
@@ -155,11 +152,7 @@ def test_phrases_sum_their_words_and_later_regions_are_reported(readings, suites
     experiment = experiment_from(path, suites, task="self_paced")
     words = word_frame([suites[0].stimuli[1].sentence]).assign(surprisal_bits=2.0 ** np.arange(10))
     rows = with_surprisal(experiment.responses, words).set_index("word")
-    assert rows.loc["ran", ["surprisal_bits", "surprisal_bits_lag1", "surprisal_bits_lag2"]].tolist() == [
-        128,
-        96,
-        24,
-    ]
+    assert rows.loc["ran", ["surprisal_bits", "surprisal_bits_lag1", "surprisal_bits_lag2"]].tolist() == [128, 96, 24]
     later = experiment.cells.query("after == 1")
     assert later["region"].tolist() == ["4"] and rows.index[later["response"]].tolist() == ["off home"]
 
@@ -182,9 +175,6 @@ def test_frequency_comes_from_wordfreq_or_a_column(readings):
     path = readings(("x", "See the aardvark.", {"count": [5, 6, 7]}))
     the, aardvark = experiment_from(path).responses["frequency"]
     assert the > 7 > 3 > aardvark > 1
-    assert experiment_from(path, analysis=Analysis(frequency="count")).responses["frequency"].tolist() == [
-        6,
-        7,
-    ]
+    assert experiment_from(path, analysis=Analysis(frequency="count")).responses["frequency"].tolist() == [6, 7]
     with pytest.raises(GardenpathError, match="'age', which is no column"):
         experiment_from(path, analysis=Analysis(covariates="age"))

@@ -89,11 +89,7 @@ def combined(parts):
 
 @given(st.recursive(atoms, combined), st.recursive(atoms, combined))
 def test_agrees_with_arithmetic(left, right):
-    for relation, expected in (
-        ("<", left[1] < right[1]),
-        (">", left[1] > right[1]),
-        ("=", left[1] == right[1]),
-    ):
+    for relation, expected in (("<", left[1] < right[1]), (">", left[1] > right[1]), ("=", left[1] == right[1])):
         assert holds(f"{left[0]} {relation} {right[0]}", a=3, b=7) is expected
 
 

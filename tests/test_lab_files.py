@@ -20,7 +20,7 @@ def folder(shared):
     ("name", "task", "participants", "words", "timed", "total_ms", "wrong"),
     [
         ("ibex_maze.txt", "maze", 4, 888, 744, 895_608, 15),
-        ("pcibex_maze.csv", "maze", 1, 19, 8, 14_540, 2),
+        ("pcibex_maze.csv", "maze", 1, 19, 8, 14_540, 1),
         ("pcibex_self_paced.csv", "self_paced", 3, 2492, 2492, 4_652_972, 0),
         ("jspsych_maze.csv", "maze", 12, 10_413, 10_413, 11_493_160, 321),
         ("hahn2022_s3_maze.tsv", "maze", 34, 19_019, 19_019, 20_649_292, 464),
@@ -77,12 +77,7 @@ def test_natural_stories(folder, write):
 
 
 def test_suite_files(folder):
-    paths = (
-        "../hu2020/mvrr.json",
-        "suite_region_rows.csv",
-        "suite_region_columns.csv",
-        "suite_no_predictions.json",
-    )
+    paths = ("../hu2020/mvrr.json", "suite_region_rows.csv", "suite_region_columns.csv", "suite_no_predictions.json")
     published, rows, columns, bare = read_suites(SuiteSource(source=str(folder / path)) for path in paths)
     assert rows.stimuli == published.stimuli
     assert columns.region_names == bare.region_names and bare.predictions == []

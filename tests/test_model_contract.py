@@ -14,13 +14,13 @@ from gardenpath.models import loading
 from gardenpath.models.cache import CachedModel
 from gardenpath.models.protocol import unscored
 from gardenpath.models.train import train
-from gardenpath.study.models import Lstm, Ngram, Table
+from gardenpath.study.models import TRAINABLE, Table
 from gardenpath.text import Sentence
 
 SENTENCES = [Sentence.from_text(text) for text in [*TEXTS, "NA null None nan, didn’t “façade” 鯨!"]]
 
 
-@pytest.fixture(scope="module", params=["ngram", "lstm", "transformer", "table"])
+@pytest.fixture(scope="module", params=["ngram", "lstm", "onlstm", "gpt", "transformer", "table"])
 def spec(request, tmp_path_factory):
     path, corpus = tmp_path_factory.mktemp("model") / "model", str(DEMO / "corpus.txt")
     if request.param == "table":
@@ -30,10 +30,8 @@ def spec(request, tmp_path_factory):
     if request.param == "transformer":
         tiny_transformer(path)
     else:
-        train(
-            Ngram(name="m", corpus=corpus) if request.param == "ngram" else Lstm(name="m", corpus=corpus, epochs=1),
-            path,
-        )
+        small = {} if request.param == "ngram" else {"epochs": 1, "hidden_size": 16}
+        train(TRAINABLE[request.param](name="m", corpus=corpus, **small), path)
     return loading.describe(path)
 
 
@@ -137,8 +135,7 @@ def test_the_cache_survives_two_jobs_and_a_kill(tmp_path, request):
 
 def test_a_table_converts_units_and_leaves_gaps_missing(write):
     path = write(
-        "t.csv",
-        f"sentence,word_index,word,rnng\nOwls hunt mice.,2,hunt,{math.log(8)}\nOwls hunt mice.,3,mice,NA\n",
+        "t.csv", f"sentence,word_index,word,rnng\nOwls hunt mice.,2,hunt,{math.log(8)}\nOwls hunt mice.,3,mice,NA\n"
     )
     words = table_words(path, ["owls hunt mice", "Bats fly."], column="rnng", unit="nats")
     np.testing.assert_allclose(words["surprisal_bits"], [np.nan, 3, np.nan, np.nan, np.nan])
@@ -147,8 +144,7 @@ def test_a_table_converts_units_and_leaves_gaps_missing(write):
 def test_a_table_sums_pieces_but_not_a_part_of_them(write):
     pieces = [("Jo's cat, too", n, word, 1) for n, word in enumerate(["Jo", "'s", "cat", ",", "too"], 1) if word != ","]
     path = write(
-        "t.tsv",
-        "sentence\tword_index\tword\tsurprisal\n" + "".join("\t".join(map(str, p)) + "\n" for p in pieces),
+        "t.tsv", "sentence\tword_index\tword\tsurprisal\n" + "".join("\t".join(map(str, p)) + "\n" for p in pieces)
     )
     np.testing.assert_allclose(table_words(path, ["Jo's cat, too"])["surprisal_bits"], [2, np.nan, 1])
 

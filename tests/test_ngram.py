@@ -113,30 +113,8 @@ def test_tokens_cover_the_text_exactly(text, hyphens, clitics):
 
 
 def test_sentences_end_after_their_closing_quote():
-    tokens = [
-        "She",
-        "said",
-        '"',
-        "Stop",
-        ".",
-        '"',
-        "He",
-        "left",
-        "!",
-        '"',
-        "Why",
-        "?",
-        '"',
-        "she",
-        "asked",
-        ".",
-        '"',
-        "Later",
-        '"',
-        ",",
-        "he",
-        "said",
-    ]
+    text = 'She said " Stop . " He left ! " Why ? " she asked . " Later " , he said'
+    tokens = text.split()
     assert sentence_ends(tokens) == [6, 9, 16, len(tokens)]
 
 
@@ -150,11 +128,27 @@ def test_raw_gzipped_and_tokenised_corpora_give_the_same_sentences(write):
         )
 
 
+def test_amounts_are_nested_and_share_vocabulary_and_held_out_text(write):
+    source = str(write("c.txt", "".join(f"line w{n} {'x ' * (n % 5)}\n" for n in range(800))))
+    small, large, whole = (corpus.load(Corpus(source=source, tokens=tokens)) for tokens in (300, "1.2k", "all"))
+    first, second, third = ({tuple(s) for s in corpus.sentences_of(each.train)} for each in (small, large, whole))
+    assert first < second < third and 300 <= len(small.train) < 307 and 1200 <= len(large.train) < 1207
+    assert small.vocabulary == whole.vocabulary and small.test_digest == whole.test_digest
+    assert small.valid.tolist() == whole.valid.tolist()
+    with pytest.raises(GardenpathError, match="has 3,7.. tokens to train on"):
+        corpus.load(Corpus(source=source, tokens="1M"))
+
+
+def test_an_ngram_on_part_of_a_corpus_is_normalised_over_the_whole_vocabulary(write, tmp_path):
+    source = write("c.txt", "".join(f"line w{n}\n" for n in range(150)))
+    model = open_kenlm(trained(tmp_path, source, tokens=120) / "model.arpa")
+    words = ["line", "<unk>", "</s>", *(f"w{n}" for n in range(150))]
+    for context in ("line", "w0", "w149"):
+        total = sum(10 ** list(model.full_scores(f"{context} {word}", eos=False))[-1][0] for word in words)
+        assert total == pytest.approx(1, abs=1e-4)
+
+
 def test_held_out_sentences_are_not_trained_on(write):
     splits = corpus.load(Corpus(source=str(write("c.txt", "".join(f"line w{n}\n" for n in range(400))))))
-    assert [len(corpus.sentences_of(part)) for part in (splits.train, splits.valid, splits.test)] == [
-        380,
-        10,
-        10,
-    ]
+    assert [len(corpus.sentences_of(part)) for part in (splits.train, splits.valid, splits.test)] == [380, 10, 10]
     assert set(splits.valid[1::3]) == set(splits.test[1::3]) == {corpus.UNKNOWN_ID}

@@ -129,12 +129,7 @@ def test_blimps_published_figures(shared):
     rows = map(json.loads, (shared / "reference/blimp_published_models.jsonl").read_text().splitlines())
     ours = blimp_published().set_index(["phenomenon", "model"])["accuracy"]
     for row in (row for row in rows if row["UID"] == "overall"):
-        for key, model in {
-            "ngram": "5-gram",
-            "lstm": "LSTM",
-            "txl": "Transformer-XL",
-            "gpt2": "GPT-2 large",
-        }.items():
+        for key, model in {"ngram": "5-gram", "lstm": "LSTM", "txl": "Transformer-XL", "gpt2": "GPT-2 large"}.items():
             assert ours[row["linguistics_term"].replace("overall", "All"), model] == pytest.approx(
                 row[key], abs=0.00051
             )

@@ -109,10 +109,7 @@ def test_a_masked_model_gives_word_surprisal_only_left_only():
 
 @pytest.mark.parametrize("method", ["pll", "pll-word", "holistic", "left-only"])
 def test_masked_methods_equal_a_plain_loop(write, method):
-    tokenizer, network = (
-        AutoTokenizer.from_pretrained(ROBERTA),
-        AutoModelForMaskedLM.from_pretrained(ROBERTA).eval(),
-    )
+    tokenizer, network = (AutoTokenizer.from_pretrained(ROBERTA), AutoModelForMaskedLM.from_pretrained(ROBERTA).eval())
 
     def plain(text):
         encoded, bits = tokenizer(text), []

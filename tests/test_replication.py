@@ -61,16 +61,9 @@ def test_fits_and_residuals(shared, experiment, words, lme4, model):
     default = lme4[(lme4["model"] == model) & lme4["formula"].str.contains("||", regex=False)].set_index("rows")
     for kind, rows in {"all": "each response once", "non_critical": "non-critical words"}.items():
         if rows in default.index:
-            terms, summary = (
-                tables["coefficients"].query("fit == @kind"),
-                tables["fits"].set_index("fit").loc[kind],
-            )
+            terms, summary = (tables["coefficients"].query("fit == @kind"), tables["fits"].set_index("fit").loc[kind])
             assert_like_lme4(
-                default.loc[rows],
-                terms["estimate"],
-                terms["std_error"][1],
-                summary["log_likelihood"],
-                summary["n"],
+                default.loc[rows], terms["estimate"], terms["std_error"][1], summary["log_likelihood"], summary["n"]
             )
             assert summary["singular"] == default.loc[rows, "singular"]
     expected = pd.read_csv(shared / "reference/imaze_residuals.csv").query("model == @model")

@@ -77,10 +77,7 @@ def test_power_grows_with_the_cost_and_the_sample():
     def power(**truth):
         return simulation.power(MATERIALS, simulation.Truth(**truth), 12, 1).set_index("suite")
 
-    small, large = (
-        power(participants=8, items=6, extra_cost=60),
-        power(participants=40, items=24, extra_cost=60),
-    )
+    small, large = (power(participants=8, items=6, extra_cost=60), power(participants=40, items=24, extra_cost=60))
     assert large.loc["All", "power"] == 1 and large["power"].mean() > small["power"].mean() + 0.3
     assert (large["margin_ms"] < small["margin_ms"] / 2).all()
 
@@ -150,12 +147,7 @@ def test_noise_gains_nothing_on_held_out_data(planted):
 
 def test_held_out_likelihood_equals_a_regression_with_dummies():
     random = np.random.default_rng(0)
-    x, y, reader, fold = (
-        random.normal(size=(90, 2)),
-        random.normal(size=90),
-        np.arange(90) % 5,
-        np.arange(90) % 3,
-    )
+    x, y, reader, fold = (random.normal(size=(90, 2)), random.normal(size=90), np.arange(90) % 5, np.arange(90) % 3)
     full, train = np.column_stack([x, np.eye(5)[reader]]), fold != 0
     error = y - full @ np.linalg.lstsq(full[train], y[train])[0]
     expected = stats.norm.logpdf(error[~train], scale=np.sqrt(np.mean(error[train] ** 2)))
@@ -183,10 +175,7 @@ def test_spillover_and_log_times_are_recovered(planted):
 
 
 def test_frequency_in_raw_counts_changes_only_its_own_slope(planted):
-    rows, regression = (
-        with_surprisal(planted.responses, WORDS)[:8000],
-        fitting.planned_regression(Analysis(), 0),
-    )
+    rows, regression = (with_surprisal(planted.responses, WORDS)[:8000], fitting.planned_regression(Analysis(), 0))
     small, huge = (fitting.fit(rows.assign(frequency=10 ** rows["frequency"] * k), regression) for k in (1e-7, 100))
     assert huge.method == "mixed" and huge.note == ""
     np.testing.assert_allclose(huge.beta * [1, 1, 1, 1e9], small.beta, rtol=1e-3)
@@ -197,10 +186,7 @@ def test_a_structure_that_does_not_converge_is_simplified_and_named(planted, mon
 
     def one_step_for_slopes(formula, data, **options):
         return lmer(
-            formula,
-            data,
-            **options,
-            control=fitting.mixedlm.LmerControl(maxiter=1 if "||" in formula else 1000),
+            formula, data, **options, control=fitting.mixedlm.LmerControl(maxiter=1 if "||" in formula else 1000)
         )
 
     monkeypatch.setattr(fitting.mixedlm, "lmer", one_step_for_slopes)

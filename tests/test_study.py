@@ -113,9 +113,7 @@ def served(write, tmp_path, monkeypatch):
     threading.Thread(target=server.serve_forever, daemon=True).start()
     files = {"words.txt": hashlib.sha1(b"blob 10\0owls hunt\n").hexdigest()}
     monkeypatch.setitem(
-        datasets.registry(),
-        "toy",
-        datasets.Dataset("corpus", f"http://127.0.0.1:{server.server_port}/", "", files),
+        datasets.registry(), "toy", datasets.Dataset("corpus", f"http://127.0.0.1:{server.server_port}/", "", files)
     )
     monkeypatch.setenv("GARDENPATH_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")

@@ -71,10 +71,7 @@ def test_jspsych_lists_in_csv_and_json(write):
 
 def test_magpie():
     table = read_trials(FIXTURES / "magpie_self_paced.csv")
-    assert values(table, "participant", "word", "rt_ms")[2:4] == [
-        ["P001", "at night.", 500],
-        ["P002", "Bats", 350],
-    ]
+    assert values(table, "participant", "word", "rt_ms")[2:4] == [["P001", "at night.", 500], ["P002", "Bats", 350]]
 
 
 @pytest.mark.parametrize(
@@ -205,11 +202,7 @@ def test_clitics_and_punctuation_shown_apart(write):
     assert values(table, "word_index", "word") == [[1, "Jo"], [2, "'s"], [3, "cat"], [4, ","], [5, "too"]]
 
 
-@given(
-    st.lists(st.sampled_from(["the", "owl", "very", "NA"]), min_size=2, max_size=7),
-    st.integers(0, 1),
-    st.data(),
-)
+@given(st.lists(st.sampled_from(["the", "owl", "very", "NA"]), min_size=2, max_size=7), st.integers(0, 1), st.data())
 def test_no_index_base_or_missing_rows_can_shift_a_word(tmp_path_factory, words, base, data):
     kept = sorted(data.draw(st.sets(st.integers(0, len(words) - 1), min_size=1)))
     path = tmp_path_factory.mktemp("shift") / "d.csv"

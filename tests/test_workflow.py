@@ -6,13 +6,15 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pandas as pd
 import pytest
-from builders import DEMO, FIXTURES, ROOT, read_table
+from builders import DEMO, FIXTURES, ROOT, example, read_table
 
 from gardenpath.pipeline import fingerprint
+from gardenpath.settings import read_yaml
 
 STUDY = """models:
   - {name: org/model-1.4b, type: ngram, order: 2, corpus: corpus.txt}
@@ -34,7 +36,7 @@ PROMISED = {
 def jobs(result):
     """The rules that Snakemake plans, with their numbers of jobs."""
     stats = (result.stdout + result.stderr).partition("Job stats:")[2].partition("total")[0]
-    return {rule: int(n) for rule, n in re.findall(r"(?m)^(\w+) +(\d+)$", stats) if rule != "all"}
+    return {rule: int(n) for rule, n in re.findall(r"(?m)^(\w+) +(\d+) *$", stats) if rule != "all"}
 
 
 def assert_promised_tables(folder):
@@ -105,6 +107,7 @@ LAST = {"gather": 1, "tables": 1, "report": 1}
         ("order: 3", "order: 4", {"train": 1, "score_words": 1, "analyse": 1} | LAST),
         ("order: 3", "order: 3, start_token: none", {"score_words": 1, "analyse": 1} | LAST),
         ("5000", "3000", {"prepare_experiment": 1, "analyse": 2} | LAST),
+        ("method: ols", "method: ols, level: 0.9", {"prepare_experiment": 1, "analyse": 2} | LAST),
         ("models:", "title: New\nmodels:", {"report": 1}),
         (
             "times.tsv.gz",
@@ -117,6 +120,39 @@ def test_a_change_reruns_only_what_depends_on_it(cli, study, old, new, rerun):
     changed = study.with_name("changed.yaml")
     changed.write_text(STUDY.replace(old, new))
     assert jobs(cli("run", changed, "--out", study.parent / "results/study", "--dry-run")) == rerun
+
+
+def test_reinstalling_reruns_nothing_and_an_edited_figure_only_the_report(cli, study, tmp_path):
+    for part in ("src", "workflow", "scripts", "envs"):  # with new dates, as pip leaves them
+        shutil.copytree(ROOT / part, tmp_path / part, copy_function=shutil.copyfile)
+    reinstalled = os.environ | {"PYTHONPATH": str(tmp_path / "src")}
+    assert "Nothing to be done" in cli("run", study, env=reinstalled).stderr
+    with (tmp_path / "src/gardenpath/report/figures.py").open("a") as file:
+        file.write("X = 1\n")
+    assert jobs(cli("run", study, "-n", env=reinstalled)) == {"report": 1}
+
+
+def test_the_workflow_passes_snakemakes_lint():
+    result = subprocess.run([sys.executable, "-m", "snakemake", "--lint"], cwd=ROOT, capture_output=True, check=False)
+    assert result.returncode == 0, result.stderr.decode()
+
+
+def test_as_a_snakemake_module(write, tmp_path):
+    write("s.yaml", f"models: [{{name: m, type: ngram, corpus: {DEMO / 'corpus.txt'}}}]\nsuites: {DEMO / 'suites'}\n")
+    write("Snakefile", example("clusters.md", "snakemake").replace("study.yaml", "s.yaml"))
+    command = [sys.executable, "-m", "snakemake", "--cores", "1", "gardenpath_tables"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
+    assert len(read_table(tmp_path / "surprisal/tables/sg_scores.csv")) == 6
+    assert (tmp_path / "surprisal/.gardenpath-results").exists()
+
+
+def test_the_conda_environment_has_the_tested_version_of_every_dependency():
+    pins = (ROOT / "envs/constraints.txt").read_text().lower().replace("_", "-").split()
+    listed = read_yaml(ROOT / "envs/gardenpath.yaml")["dependencies"][-1]["pip"]
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert set(listed) <= set(pins)
+    assert {pin.split("==")[0] for pin in listed} == {re.split("[<>=;]", d)[0] for d in needed} - {"ufal-kenlm"}
 
 
 def test_a_file_replaced_by_an_older_one_is_noticed(cli, study):
@@ -154,7 +190,8 @@ def test_fillers_only_and_no_identifier_in_any_result(cli, write, tmp_path):
     data = write("SECRET-WORKER.txt", (FIXTURES / "ibex_maze.txt").read_text())
     study = write(
         "study.yaml",
-        f"models: [{{name: m, type: ngram, source: {FIXTURES / 'weather.arpa'}}}]\nhuman: {{source: absent.txt, exclude: {{practice: false, first_word: false}}}}\n",
+        f"models: [{{name: m, type: ngram, source: {FIXTURES / 'weather.arpa'}}}]\n"
+        "human: {source: absent.txt, exclude: {practice: false, first_word: false}}\n",
     )
     cli("run", study, "--human", data, "--out", tmp_path / "out")
     assert_promised_tables(tmp_path / "out")
@@ -203,10 +240,7 @@ def test_the_wheel_holds_the_workflow_and_none_of_a_users_data(tmp_path):
     )
     (checkout / "human_data/private.csv").write_text("SECRET")
     subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel"],
-        cwd=checkout,
-        check=True,
-        capture_output=True,
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=checkout, check=True, capture_output=True
     )
     with zipfile.ZipFile(next(checkout.glob("dist/*.whl"))) as wheel:
         assert [name for name in wheel.namelist() if "human_data" in name] == [

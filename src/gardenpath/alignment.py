@@ -16,16 +16,7 @@ USUAL_NAMES = {
     "sentence": ("sentence", "sentence_text", "full_sentence", "sent", "text", "stimulus"),
     "word": ("word", "words", "chunk", "phrase", "segment", "token"),
     "word_index": (
-        *(
-            "word_index",
-            "word_number",
-            "word_num",
-            "word_no",
-            "word_nr",
-            "word_idx",
-            "word_position",
-            "word_pos",
-        ),
+        *("word_index", "word_number", "word_num", "word_no", "word_nr", "word_idx", "word_position", "word_pos"),
         *("word_in_item", "wnum", "word_id", "position", "zone", "context_length"),
     ),
 }

@@ -25,8 +25,7 @@ app = typer.Typer(
 )
 
 ModelName = Annotated[
-    str,
-    Option(help="A Hugging Face name or folder, an ARPA or KenLM file, or a model that gardenpath trained."),
+    str, Option(help="A Hugging Face name or folder, an ARPA or KenLM file, or a model that gardenpath trained.")
 ]
 StartToken = Annotated[str | None, Option(help="auto (the model's own; the default), none, or a token.")]
 Boundary = Annotated[Literal["plain", "corrected"] | None, Option(help="Which word the space's bits go to.")]
@@ -212,12 +211,7 @@ def simulate(
     seed: Seed = 1,
 ) -> None:
     """Print a simulated maze data set for some suites, or the power of such an experiment."""
-    truth: dict[str, Any] = {
-        "participants": participants,
-        "items": items,
-        "slope": slope,
-        "extra_cost": extra_cost,
-    }
+    truth: dict[str, Any] = {"participants": participants, "items": items, "slope": slope, "extra_cost": extra_cost}
     if power:
         _print(gardenpath.estimate_power(model, files, runs=runs, seed=seed, **truth))
     else:

@@ -63,9 +63,7 @@ def read_word_table(path: Path, word_column: str, text_column: str | None, joine
     if index:
         repeated = rows.duplicated(["text", "index"])
         sheet.refuse(
-            repeated,
-            index,
-            "stands twice in one text. Name the column that tells texts apart (--text-column).",
+            repeated, index, "stands twice in one text. Name the column that tells texts apart (--text-column)."
         )
     groups = rows.groupby("text", sort=False)
     texts = [Sentence.from_words(list(group.sort_values("index")["word"]), joiner) for _, group in groups]

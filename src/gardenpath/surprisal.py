@@ -38,7 +38,7 @@ def word_values(model: LanguageModel, sentences: Sequence[Sentence]) -> list[Val
 
 def is_incremental(model: LanguageModel) -> bool:
     """Whether a word's score depends on earlier words alone, and so is a surprisal."""
-    return model.info.get("method", "left-only") == "left-only"
+    return model.info.get("method") in (None, "left-only")
 
 
 def require_incremental(model: LanguageModel) -> None:

@@ -35,7 +35,7 @@ def read_trials(
     study = study_in(files)
     if study and not study.human:
         raise GardenpathError(f"{listed(files)[0]} has no 'human' entry. Add one, or name the results file.")
-    entry = study.human.model_dump() if study and study.human else {"source": listed(files)}
+    entry: dict[str, Any] = study.human.model_dump() if study and study.human else {"source": listed(files)}
     entry["columns"] = entry.get("columns", {}) | dict(columns or {})
     found = trials.read_trials(
         validate(Human, entry | given(**options), "The options"), study.design if study else None

@@ -13,13 +13,7 @@ USUAL_NAMES: dict[str, tuple[str, ...]] = {
     **alignment.USUAL_NAMES,
     "rt_ms": (
         *("rt_ms", "rt", "rts", "reading_time", "reading_times", "reaction_time", "reaction_times"),
-        *(
-            "response_time",
-            "response_times",
-            "reading_time_to_first_answer",
-            "reading_time_ms",
-            "reaction_time_ms",
-        ),
+        *("response_time", "response_times", "reading_time_to_first_answer", "reading_time_ms", "reaction_time_ms"),
         *("response_time_ms", "mean_rt", "rt_mean", "mean_item_rt", "self_paced_reading_time", "latency"),
     ),
     "correct": ("correct", "is_correct", "accuracy", "acc"),
@@ -28,12 +22,5 @@ USUAL_NAMES: dict[str, tuple[str, ...]] = {
     "condition": ("condition", "condition_name", "cond"),
     "region": ("region", "region_number", "region_name"),
 }
-TRIAL_LABELS = (
-    "type",
-    "label",
-    "trial_type",
-    "trial_name",
-    "block",
-    "phase",
-)  # where `practice` may be written
+TRIAL_LABELS = ("type", "label", "trial_type", "trial_name", "block", "phase")  # where `practice` may be written
 SIMULATED = "simulated"

@@ -25,15 +25,7 @@ _ROLES = {
     "sentence": ("sentenceorsentencemd5", "sentence"),
     "correct": ("correct",),
 }
-_MAZE = (
-    "Word number",
-    "Word",
-    "Alternative",
-    "Word on",
-    "Correct",
-    "Reading time to first answer",
-    "Sentence",
-)
+_MAZE = ("Word number", "Word", "Alternative", "Word on", "Correct", "Reading time to first answer", "Sentence")
 _WITHOUT_COMMENTS = (
     (*_LEADING, *_MAZE),
     (*_LEADING, *_MAZE, "Total time to correct answer"),

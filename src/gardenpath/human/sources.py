@@ -40,11 +40,7 @@ def open_source(path: Path, human: Human, extra: Sequence[str]) -> Source:
         roles = sheet.assign_roles(USUAL_NAMES | own, chosen)
         format_ = "PCIbex" if "PennElementType" in sheet.cells else "Ibex"
         return Source(
-            sheet.with_decimal("."),
-            roles,
-            format_,
-            other_rows,
-            "maze" if "correct" in roles else "self_paced",
+            sheet.with_decimal("."), roles, format_, other_rows, "maze" if "correct" in roles else "self_paced"
         )
 
     sheet = (sheets.from_text(content, path, known) if isinstance(content, str) else content).with_decimal(

@@ -119,11 +119,7 @@ def _hint(value: object, cells: pd.Series) -> str:
 def _practice(sheet: Sheet, rows: pd.DataFrame, setting: bool | Selection) -> pd.Series:
     if isinstance(setting, dict):
         return _selected(sheet, setting, "'practice'")
-    labels = [
-        rows["item"],
-        rows["condition"],
-        *(sheet.cells[c] for name in TRIAL_LABELS if (c := sheet.find([name]))),
-    ]
+    labels = [rows["item"], rows["condition"], *(sheet.cells[c] for name in TRIAL_LABELS if (c := sheet.find([name])))]
     practice = np.logical_or.reduce([label.str.lower().str.match(_PRACTICE).to_numpy() for label in labels])
     if flag := sheet.find(["practice", "is_practice"]):
         practice |= sheet.cells[flag].str.lower().isin(TRUE).to_numpy()

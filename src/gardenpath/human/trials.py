@@ -41,11 +41,7 @@ def read_trials(human: Human, design: Design | None = None, covariates: Sequence
     paths = datasets.expand(human.source, "human")
     sums = _distinct_checksums(paths)
     practice = human.exclude.practice
-    extra = [
-        *covariates,
-        *human.where,
-        *(practice if isinstance(practice, dict) else ["practice", "is_practice"]),
-    ]
+    extra = [*covariates, *human.where, *(practice if isinstance(practice, dict) else ["practice", "is_practice"])]
     parts, files, tasks = [], [], set()
     for number, path in enumerate(paths):
         source = open_source(path, human, extra)
@@ -184,7 +180,8 @@ def summary_lines(summary: dict[str, Any]) -> list[str]:
         *(f"Columns used: {line}" for line in columns),
         f"Word index in the file counts from: {', '.join(sorted({str(file['index_from']) for file in files}))}",
         f"Participants: {summary['participants'] or 'none (word means)'}",
-        f"Words or phrases: {summary['words']:,}, of which {summary['timed']:,} timed, in {summary['sentences']:,} sentences",
+        f"Words or phrases: {summary['words']:,}, of which {summary['timed']:,} timed",
+        f"Sentences: {summary['sentences']:,}",
         f"Other rows (instructions, questions, forms): {sum(file['other_rows'] for file in files):,}",
         "Error rate: " + ("not recorded" if errors is None else f"{errors / summary['timed']:.1%} ({errors:,} words)"),
         f"Median time: {summary['median_rt_ms']:,.6g} ms",

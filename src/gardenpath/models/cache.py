@@ -46,10 +46,7 @@ class CachedModel:
         found: dict[Sentence, Tokens] = {}
         with self._database() as database:
             for sentence in sentences if database else ():
-                keys = (
-                    self._key(sentence, None),
-                    self._key(sentence, sentence.wanted),
-                )  # a whole serves for a part
+                keys = (self._key(sentence, None), self._key(sentence, sentence.wanted))  # a whole serves for a part
                 assert database is not None
                 for blob, check in database.execute("SELECT tokens, crc FROM scores WHERE key IN (?, ?)", keys):
                     if isinstance(blob, bytes) and zlib.crc32(blob) == check:

@@ -72,7 +72,7 @@ def load(corpus: Corpus) -> Splits:
     renumbered[kept] = np.arange(len(kept))
     whole, words = renumbered[whole], list(ids)
 
-    joints = np.cumsum([len(source["train"]) for source in sources])[:-1] if corpus.presentation == "ordered" else []
+    joints = np.cumsum([len(source["train"]) for source in sources[:-1] if corpus.presentation == "ordered"], dtype=int)
     drawn = np.split(_drawn(whole, corpus), joints)
     parts = [part[mask] for part, mask in zip(np.split(whole, joints), drawn, strict=True)]
     return Splits([words[old] for old in kept], parts, whole, renumbered[valid], renumbered[test])

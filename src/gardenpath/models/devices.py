@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -55,7 +56,7 @@ def fast_forwards(network: nn.Module) -> dict[nn.Module, Callable[..., Tensor]]:
         elif kind in ("Linear", "Conv1D"):
             weight = module.get_parameter("weight")
             matrix = weight if kind == "Linear" else weight.T  # GPT-2 stores its matrices transposed
-            faster[module] = partial(_apply, fastest_linear(weight), matrix, module.bias)
+            faster[module] = partial(_apply, fastest_linear(weight), matrix, cast(Tensor | None, module.bias))
     return faster
 
 

@@ -119,10 +119,7 @@ class Engine:
         words = random.integers(1, min(self.vocabulary_size, 2000), (2, self.max_packed_depth + 1)).tolist()
         words[1][:2] = words[0][:2]
         probe = [Query(tuple(w[:-1]), w[1:], number * self.max_packed_depth) for number, w in enumerate(words)]
-        asked, self.readout = (
-            self.readout,
-            replace(self.readout, temperature=1.0, entropy=False, classes=None),
-        )
+        asked, self.readout = (self.readout, replace(self.readout, temperature=1.0, entropy=False, classes=None))
         plain = np.concatenate([self.answer([query._replace(row=0)])[:, BITS] for query in probe])
 
         def error(packing: bool, forwards: dict[nn.Module, Callable[..., Tensor]]) -> float:
@@ -146,8 +143,8 @@ class Engine:
         if self.causal and not self.packing:
             gap = f"differs from a plain pass by {errors[1]:.2g} bits" if np.isfinite(errors[1]) else "is not supported"
             log.warning(
-                f"{self.name}: the pass that shares prefixes {gap}, so it is scored in length-sorted batches, which is slower."
-                + (_ROUNDING_ADVICE if errors[2] > TOLERANCE_BITS else "")
+                f"{self.name}: the pass that shares prefixes {gap}, so it is scored in length-sorted batches, which "
+                "is slower." + (_ROUNDING_ADVICE if errors[2] > TOLERANCE_BITS else "")
             )
         self.readout = asked
 

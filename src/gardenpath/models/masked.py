@@ -34,11 +34,7 @@ class MaskedModel:
 
     @property
     def info(self) -> dict[str, Any]:
-        return self.pretrained.info | {
-            "method": self.method,
-            "entropy": self.spec.entropy,
-            "uses_context": True,
-        }
+        return self.pretrained.info | {"method": self.method, "entropy": self.spec.entropy, "uses_context": True}
 
     @cached_property
     def engine(self) -> Engine:

@@ -35,10 +35,7 @@ class Pretrained:
 
     def __init__(self, spec: Transformer | Masked) -> None:
         self.spec = spec
-        self.options: dict[str, Any] = {
-            "revision": spec.revision,
-            "trust_remote_code": spec.trust_remote_code,
-        }
+        self.options: dict[str, Any] = {"revision": spec.revision, "trust_remote_code": spec.trust_remote_code}
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         with hub.explained(self.spec):
@@ -91,10 +88,7 @@ class Pretrained:
         device = choose_device(self.spec.device)
         with hub.explained(self.spec):
             network, report = loader.from_pretrained(
-                self.spec.source,
-                dtype=getattr(torch, self.spec.precision),
-                output_loading_info=True,
-                **self.options,
+                self.spec.source, dtype=getattr(torch, self.spec.precision), output_loading_info=True, **self.options
             )
         if missing := sorted(report["missing_keys"]):
             raise GardenpathError(

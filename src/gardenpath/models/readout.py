@@ -50,10 +50,7 @@ class Readout:
             sums.append(torch.cat(columns, dim=1))
             start = end
 
-        peak, parts = (
-            torch.stack(peaks).cpu().double(),
-            torch.stack(sums).cpu().double(),
-        )  # (blocks, contexts, _)
+        peak, parts = (torch.stack(peaks).cpu().double(), torch.stack(sums).cpu().double())  # (blocks, contexts, _)
         log_z = (peak + parts[..., :1].log()).logsumexp(0)
         scale = (peak - log_z).exp()  # turns a block's weights into probabilities
         nats = torch.from_numpy(no_answers(len(log_z)))

@@ -104,7 +104,7 @@ def _batches(ids: Ids, tokens: int, random: np.random.Generator) -> list[list[Id
     """Sentences of like length side by side."""
     sentences = sentences_of(ids)
     groups: list[list[Ids]] = []
-    for index in np.lexsort((random.random(len(sentences)), [len(sentence) for sentence in sentences])):
+    for index in np.lexsort((random.random(len(sentences)), np.array(list(map(len, sentences))))):
         if not groups or (len(groups[-1]) + 1) * len(sentences[index]) > tokens:
             groups.append([])
         groups[-1].append(sentences[index])

@@ -115,7 +115,7 @@ class TransformerModel:
         own = added["input_ids"][0] if added["special_tokens_mask"][0] else None
         configured = getattr(self.pretrained.config, "bos_token_id", None)  # often a default that fits no token
         for candidate in (own, tokenizer.bos_token_id, configured, tokenizer.eos_token_id):
-            if candidate in special:
+            if candidate is not None and candidate in special:
                 return [candidate]
         raise GardenpathError(f"{self.spec.source} has no start token. Set the start token to none, or name one.")
 

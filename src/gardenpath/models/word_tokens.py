@@ -38,7 +38,8 @@ class Convention:
         words = [word for word in vocabulary if not (word.startswith("<") or word in ("UNK", "N"))]
         has_hyphenated = any(re.search(r"\w-\w", word) for word in words)
         # Untokenised text has far more words with a mark stuck on than a tokenised one has abbreviations.
-        stuck = sum(len(word) > 1 and word[-1] in ".,!?" and word[-2].isalpha() for word in words)
+        marked = [word for word in words if len(word) > 1 and word[-1] in ".,!?" and word[-2].isalpha()]
+        stuck = sum(word[:-1].title() not in _TITLES.split() for word in marked)
         has_marks = "," in vocabulary or "." in vocabulary
         return cls(
             lowercase=all(word == word.lower() for word in words),

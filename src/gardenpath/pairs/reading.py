@@ -155,13 +155,7 @@ def _from_sheet(sheet: Sheet, name: str, compare: Comparison) -> Iterator[Pair]:
             good_prefix, good_target, bad_prefix, bad_target = (row[column] for column in _PREFIX_COLUMNS[compare])
             good, bad = _sentence(good_target, place, good_prefix), _sentence(bad_target, place, bad_prefix)
         pair = Pair(
-            benchmark,
-            _RENAMED_PHENOMENA.get(phenomenon, phenomenon),
-            paradigm,
-            counts[paradigm],
-            compare,
-            good,
-            bad,
+            benchmark, _RENAMED_PHENOMENA.get(phenomenon, phenomenon), paradigm, counts[paradigm], compare, good, bad
         )
         yield pair
         if row.get("intrusive"):  # the third member of a triple makes a second pair

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -40,6 +41,7 @@ def run_study(
         remove_partial(folder)
         for stale in folder.glob(f"logs/*{ERROR_SUFFIX}"):
             stale.unlink()
+        started = time.time()
         write_json(config, {"study": str(path), "human": absolute(human), "out": "."})
         try:
             # Snakemake holds the lock too, in case it outlives this process.
@@ -51,6 +53,7 @@ def run_study(
             config.unlink()  # it names the participants' files
         if failed:
             raise GardenpathError(_what_failed(folder))
+        _repeat_warnings(folder, started)
     return folder
 
 
@@ -96,6 +99,14 @@ def _locked(folder: Path) -> Iterator[int]:
         except OSError:
             log.warning(f"The file system of {folder} has no locks. Do not start a second run there.")
         yield file.fileno()
+
+
+def _repeat_warnings(folder: Path, since: float) -> None:
+    """Those of this run's jobs, which have scrolled away among Snakemake's messages."""
+    logs = [file for file in sorted(folder.glob("logs/*.log")) if file.stat().st_mtime >= since]
+    warnings = [line for file in logs for line in re.findall("(?m)^Warning: (.*)", file.read_text("utf-8", "replace"))]
+    for warning in dict.fromkeys(warnings):
+        log.warning(warning)
 
 
 def _what_failed(folder: Path) -> str:

@@ -22,16 +22,7 @@ from gardenpath.suites import outcomes as suite_outcomes
 from gardenpath.suites.suite import Suite
 
 BASELINE = "word frequency"
-_WORD_COLUMNS = [
-    "sentence",
-    "word_index",
-    "word",
-    SURPRISAL,
-    "oov",
-    "plain_bits",
-    "corrected_bits",
-    "entropy_bits",
-]
+_WORD_COLUMNS = ["sentence", "word_index", "word", SURPRISAL, "oov", "plain_bits", "corrected_bits", "entropy_bits"]
 _TRAINING_COLUMNS = ["parameters", "train_tokens", "vocabulary_size", "test_set", "test_tokens", "test_perplexity"]
 
 Tables = dict[str, pd.DataFrame]
@@ -129,12 +120,7 @@ def _model_row(name: str, info: dict[str, Any], words: pd.DataFrame | None) -> d
         key: info.get(key) for key in ("family", "source", "content", "start_token", "word_boundary", "method")
     }
     learned = {key: training.get(key) for key in _TRAINING_COLUMNS}
-    return {
-        "model": name,
-        **described,
-        **learned,
-        "oov_share": None if words is None else words["oov"].mean(),
-    }
+    return {"model": name, **described, **learned, "oov_share": None if words is None else words["oov"].mean()}
 
 
 def _word_times(responses: pd.DataFrame) -> pd.DataFrame:
@@ -147,8 +133,7 @@ def _stimuli(suites: Sequence[Suite], experiment: Tables) -> pd.DataFrame:
     columns = ["suite", "item", "condition", "sentence"]
     parts = [
         pd.DataFrame(
-            [(u.name, s.item, s.condition, s.sentence.text) for u in suites for s in u.stimuli],
-            columns=columns,
+            [(u.name, s.item, s.condition, s.sentence.text) for u in suites for s in u.stimuli], columns=columns
         )
     ]
     if experiment:

@@ -87,10 +87,7 @@ def legend(figure: Figure, handles: Mapping[str, Line2D]) -> None:
 
 
 def model_legend(figure: Figure, looks: Mapping[str, Look]) -> None:
-    legend(
-        figure,
-        {name: Line2D([], [], color=k.colour, marker=k.marker, linestyle="") for name, k in looks.items()},
-    )
+    legend(figure, {name: Line2D([], [], color=k.colour, marker=k.marker, linestyle="") for name, k in looks.items()})
 
 
 def dots(table: pd.DataFrame, looks: Mapping[str, Look], xlabel: str, zero: bool = True) -> Figure:
@@ -126,11 +123,7 @@ def heat_map(table: pd.DataFrame) -> Figure:
         axes.text(column, row, "–" if np.isnan(value) else f"{value:.0f}", ha="center", va="center", color=colour)
     axes.set_yticks(range(len(table)), [label(str(name).replace("_", " "), 30) for name in table.index])
     axes.set_xticks(
-        range(table.shape[1]),
-        [label(n, 28) for n in table.columns],
-        rotation=40,
-        ha="left",
-        rotation_mode="anchor",
+        range(table.shape[1]), [label(n, 28) for n in table.columns], rotation=40, ha="left", rotation_mode="anchor"
     )
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.spines[:].set_visible(False)

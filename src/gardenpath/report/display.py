@@ -58,10 +58,7 @@ def key_numbers(results: Results) -> pd.DataFrame:
     rows = []
     for model in results.models:
         overall, suites = results.overall(model), results.select("effects", model=model)
-        row = {
-            "model": model,
-            "sg_score": results.row("sg_circuits", model=model, circuit=ALL).get("accuracy"),
-        }
+        row = {"model": model, "sg_score": results.row("sg_circuits", model=model, circuit=ALL).get("accuracy")}
         row |= {f"slope_{fit}": results.slope(model, fit).get("estimate") for fit in ("all", "non_critical")}
         row |= {key: value for key, value in overall.items() if key not in ("circuit", "verdict")}
         row |= {"suites_underpredicted": (suites["verdict"] == UNDER).sum()} if overall else {}

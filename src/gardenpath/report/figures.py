@@ -115,10 +115,7 @@ def _about_times(results: Results, looks: Looks) -> Iterator[_Named]:
     if results.has("effects_after"):
         after = results.select("effects_after").sort_values(["suite", "regions_after"], kind="stable")
         after = after.assign(suite=after["suite"] + " +" + after["regions_after"].astype(str))
-        yield (
-            "slowdown_after",
-            charts.dots(_with_readers(after, readers), everyone, "Slowdown (ms) in later regions"),
-        )
+        yield ("slowdown_after", charts.dots(_with_readers(after, readers), everyone, "Slowdown (ms) in later regions"))
     if results.has("residuals"):
         yield (
             "residuals",
@@ -128,9 +125,7 @@ def _about_times(results: Results, looks: Looks) -> Iterator[_Named]:
         yield (
             "robustness",
             charts.dots(
-                _as_dots(results.select("robustness"), "choice", "underprediction_ms"),
-                looks,
-                "Underprediction (ms)",
+                _as_dots(results.select("robustness"), "choice", "underprediction_ms"), looks, "Underprediction (ms)"
             ),
         )
     for name, draw in (("rt_by_surprisal", _rt_by_surprisal), ("scalar", _scalar), ("model_fit", _model_fit)):
@@ -173,8 +168,7 @@ def _rt_by_surprisal(table: pd.DataFrame, looks: Looks) -> Figure:
     figure.supylabel("Reading time (ms)", size="medium")
     names = {False: "Other words", True: "Critical words"}
     charts.legend(
-        figure,
-        {names[c]: Line2D([], [], color="grey", marker="o", **styles[c]) for c in sorted({*table["critical"]})},
+        figure, {names[c]: Line2D([], [], color="grey", marker="o", **styles[c]) for c in sorted({*table["critical"]})}
     )
     return figure
 
@@ -183,11 +177,7 @@ def _scalar(table: pd.DataFrame, looks: Looks) -> Figure:
     figure, (axes,) = charts.panels(1, 1, COLUMN_INCHES, 1.7)
     for model, rows in table.groupby("model", sort=False):
         axes.plot(
-            rows["factor"],
-            rows["share_reached"],
-            color=looks[model].colour,
-            marker=looks[model].marker,
-            markevery=5,
+            rows["factor"], rows["share_reached"], color=looks[model].colour, marker=looks[model].marker, markevery=5
         )
     axes.set(
         xscale="log",

@@ -46,7 +46,8 @@ def _about(results: Results, model: str) -> Iterator[str]:
         yield (
             f"{model} predicts a slowdown of {number(overall['predicted_ms'])} ms where "
             f"{number(overall['observed_ms'])} ms is observed: {number(abs(gap))} ms too "
-            f"{'little' if gap > 0 else 'much'} ({results.level} interval of the underprediction: {interval(overall)} ms)."
+            f"{'little' if gap > 0 else 'much'} ({results.level} interval of the "
+            f"underprediction: {interval(overall)} ms)."
         )
         if tested > 1:
             yield f"The shortfall is clear on its own in {(verdicts == UNDER).sum()} of {count(tested, 'suite')}."

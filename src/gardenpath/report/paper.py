@@ -16,14 +16,7 @@ _LONG_TABLE_ROWS = 35
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "[": "{[}",
-        "]": "{]}",
-        "*": "{*}",
-        "`": r"\textasciigrave{}",
-    }
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "`": r"\textasciigrave{}"}
     | {"−": r"\ensuremath{-}", "×": r"\ensuremath{\times}", "–": "--", "’": "'", "\n": " "}
     | dict.fromkeys(map(chr, [*range(10), *range(11, 32)]), " ")
 )
@@ -50,10 +43,7 @@ def write_paper(results: Results, folder: Path) -> None:
             write_text(scratch / f"tables/{name}.md", _markdown_table(display))
         write_text(scratch / "methods.tex", "".join(_latex_claim(claim) for claim in paragraph))
         write_text(scratch / "methods.md", "".join(_markdown_claim(claim) for claim in paragraph))
-        write_text(
-            scratch / "references.bib",
-            "".join(f"{e}\n\n" for e in entries if re.split("[{,]", e)[1] in cited),
-        )
+        write_text(scratch / "references.bib", "".join(f"{e}\n\n" for e in entries if re.split("[{,]", e)[1] in cited))
         write_json(scratch / "numbers.json", {"format": 1, "simulated": results.simulated, **numbers})
         write_text(scratch / "numbers.tex", _macros(numbers, results))
         write_json(scratch / "provenance.json", results.provenance())
@@ -82,14 +72,7 @@ def _latex_table(name: str, display: Display) -> str:
     if len(display.rows) > _LONG_TABLE_ROWS:
         lines = [
             *("% Needs the packages booktabs and longtable.", r"{\scriptsize\setlength{\tabcolsep}{3pt}"),
-            *(
-                rf"\begin{{longtable}}{{{alignment}}}",
-                caption + r" \\",
-                *head,
-                r"\endfirsthead",
-                *head,
-                r"\endhead",
-            ),
+            *(rf"\begin{{longtable}}{{{alignment}}}", caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead"),
             *(*body, r"\end{longtable}}"),
         ]
     else:

@@ -48,18 +48,18 @@ def read(text: str, path: Path, known: Collection[str]) -> Sheet:
 def _find_header(text: str, known: Collection[str]) -> tuple[int, str, list[str]]:
     """The line and the delimiter that show the most known names; failing any, the most cells."""
     candidates = [
-        (
-            number,
-            delimiter,
-            next(csv.reader([line[:500_000]], delimiter=delimiter, skipinitialspace=True), []),
-        )
+        (number, delimiter, next(csv.reader([line[:500_000]], delimiter=delimiter, skipinitialspace=True), []))
         for number, line in enumerate(islice(_lines(text), HEADER_SEARCH_ROWS))
         for delimiter in _DELIMITERS
     ]
     scores = [header_score(cells[:MAX_COLUMNS], known) for _, _, cells in candidates]
     if max(scores):
         best = [candidate for candidate, score in zip(candidates, scores, strict=True) if score == max(scores)]
-        return max((c for c in best if c[0] == best[0][0]), key=lambda c: len(c[2]))
+        found = max((c for c in best if c[0] == best[0][0]), key=lambda c: len(c[2]))
+        if max(scores) == 1 and len(found[2]) > 2:  # a lone `story` or `word` may be data under an unknown header
+            above = (c for c in candidates if c[0] < found[0] and c[1] == found[1])
+            return next((c for c in above if len(c[2]) == len(found[2]) and all(c[2])), found)
+        return found
     first = next((number for number, _, cells in candidates if len(cells) > 1), 0)
     return max((c for c in candidates if c[0] == first), key=lambda c: len(c[2]))
 

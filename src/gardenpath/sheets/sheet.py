@@ -14,22 +14,7 @@ from gardenpath.errors import GardenpathError, excerpt, log, suggest
 
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "undefined", "-", "–", "—", ".")
 TRUE = ("true", "t", "yes", "y", "1", "1.0", "1,0", "correct", "wahr", "ja", "vrai", "oui", "verdadero", "sí")
-FALSE = (
-    "false",
-    "f",
-    "no",
-    "n",
-    "0",
-    "0.0",
-    "0,0",
-    "incorrect",
-    "wrong",
-    "falsch",
-    "nein",
-    "faux",
-    "non",
-    "falso",
-)
+FALSE = ("false", "f", "no", "n", "0", "0.0", "0,0", "incorrect", "wrong", "falsch", "nein", "faux", "non", "falso")
 HEADER_SEARCH_ROWS = 50
 _ROWS_PER_STEP = 50_000
 _PLAIN_NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
@@ -139,9 +124,7 @@ class Sheet:
             self.refuse(stray, column, f"does not fit the decimal mark '{decimal}' of this column. Use one mark.")
             text = text.str.replace(thousands, "", regex=False).str.replace(decimal, ".", regex=False)
         self.refuse(
-            ~text.str.fullmatch(_PLAIN_NUMBER),
-            column,
-            "is not a number. Correct it, or name the right column.",
+            ~text.str.fullmatch(_PLAIN_NUMBER), column, "is not a number. Correct it, or name the right column."
         )
         values = text.str.removeprefix("+").astype("float64[pyarrow]").astype("float64")
         self.refuse(np.isinf(values), column, "is too large to be a measurement. Correct it.")

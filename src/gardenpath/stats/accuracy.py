@@ -14,11 +14,7 @@ def accuracies(outcomes: pd.DataFrame, by: Sequence[str], level: float = 0.95) -
     groups = outcomes.groupby(list(by), sort=False, observed=True)
     table = groups.agg(n_items=("correct", "count"), accuracy=("correct", "mean"), ties=("tied", "sum"))
     table = table.astype({"n_items": int, "accuracy": float})
-    z, n, p = (
-        NormalDist().inv_cdf((1 + level) / 2),
-        table["n_items"].where(table["n_items"] > 0),
-        table["accuracy"],
-    )
+    z, n, p = (NormalDist().inv_cdf((1 + level) / 2), table["n_items"].where(table["n_items"] > 0), table["accuracy"])
     centre = (p + z**2 / (2 * n)) / (1 + z**2 / n)
     half = z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
     table.insert(2, "low", (centre - half).clip(0, p))

@@ -96,10 +96,7 @@ class Contrasts:
         """
         units = self.units.assign(all=ALL)
         stratum = units.groupby(["suite", *by[1:]], sort=False).ngroup().to_numpy()
-        items, readers = (
-            _distinct(stratum, self.cluster),
-            _distinct(stratum[self.unit], self.reader[self.row]),
-        )
+        items, readers = (_distinct(stratum, self.cluster), _distinct(stratum[self.unit], self.reader[self.row]))
         enough = (items >= MIN_ITEMS) & ((readers >= MIN_PARTICIPANTS) | (not self.has_participants))
         counted = (enough | ("suite" in by))[stratum]
         keys = list(by) or ["all"]
@@ -157,4 +154,4 @@ class Contrasts:
         meeting = _codes(reader, self.cluster[self.unit])
         by_reader = _total(reader_group, _total(reader, influence) ** 2) * readers / (readers - 1).clip(min=1)
         counted_with_items = _total(_of_each(meeting, group), _total(meeting, influence) ** 2)
-        return imbalance + (by_reader - counted_with_items).clip(min=0)
+        return np.asarray(imbalance + (by_reader - counted_with_items).clip(min=0))

@@ -15,12 +15,7 @@ _SCALES = np.round(np.geomspace(1, 100, 41), 2)
 
 
 def effects(
-    contrasts: Contrasts,
-    rows: pd.DataFrame,
-    fit: Fit,
-    by: Sequence[str],
-    level: float,
-    terms: Mask | None = None,
+    contrasts: Contrasts, rows: pd.DataFrame, fit: Fit, by: Sequence[str], level: float, terms: Mask | None = None
 ) -> pd.DataFrame:
     """A row per group. The prediction is that of `terms`: by default those that involve surprisal."""
     predicted, gradient = fit.predicted(fit.of_surprisal if terms is None else terms)

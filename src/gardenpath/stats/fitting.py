@@ -102,11 +102,7 @@ def fixed_design(rows: pd.DataFrame, fixed: str) -> tuple[Floats, list[str], Mas
     original = {placeholder: name for name, placeholder in safe.items()}
     terms = [NAME.sub(lambda m: original.get(m[0], m[0]), column) for column in matrix.columns]
     of_surprisal = [any(original.get(v, "").startswith(SURPRISAL) for v in names_in(c)) for c in matrix.columns]
-    return (
-        matrix.to_numpy(float),
-        [term.replace("Intercept", "intercept") for term in terms],
-        np.array(of_surprisal),
-    )
+    return (matrix.to_numpy(float), [term.replace("Intercept", "intercept") for term in terms], np.array(of_surprisal))
 
 
 def fit(rows: pd.DataFrame, regression: Regression, on: Mask | None = None, clustered: bool = True) -> Fit:
@@ -173,7 +169,7 @@ class _Result:
 
 def _independent(design: Floats) -> Mask:
     kept = np.zeros(design.shape[1], dtype=bool)
-    triangle = np.linalg.qr(design, mode="r")
+    triangle = np.asarray(np.linalg.qr(design, mode="r"))
     for column in range(len(kept)):
         kept[column] = True
         kept[column] = np.linalg.matrix_rank(triangle[:, kept], tol=1e-7 * len(design) ** 0.5) == kept.sum()
@@ -223,7 +219,14 @@ def _mixed(
         if not model.converged or not np.isfinite(covariance).all():
             return None
         fitted = np.asarray(model.predict(frame, allow_new_levels=True))
-    return _Result(model.beta, covariance, fitted, model.logLik().value, model.sigma, model.isSingular())
+    return _Result(
+        model.beta.astype(float),
+        covariance.astype(float),
+        fitted,
+        model.logLik().value,
+        model.sigma,
+        model.isSingular(),
+    )
 
 
 def _least_squares(rows: pd.DataFrame, design: Floats, response: Floats, on: Mask, clustered: bool) -> _Result:

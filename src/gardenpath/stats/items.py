@@ -23,7 +23,8 @@ def consistency(units: pd.DataFrame) -> pd.DataFrame:
     groups = above.groupby(units["suite"], sort=False)
     suites = groups.mean().assign(n_contrasts=groups.size()).reset_index()
     overall = {"suite": ALL, "n_contrasts": len(units), **suites[list(above)].mean()}
-    overall["correlation"] = _correlation(*suites[list(above)].to_numpy().T, np.zeros(len(suites), dtype=int))
+    human, model = suites[list(above)].to_numpy().T
+    overall["correlation"] = _correlation(human, model, np.zeros(len(suites), dtype=int))
     return pd.concat([suites, pd.DataFrame([overall])], ignore_index=True)
 
 

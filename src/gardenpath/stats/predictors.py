@@ -24,20 +24,17 @@ def add_lag_spans(rows: pd.DataFrame, words: pd.DataFrame, lags: int) -> pd.Data
     """
     reading = ["participant", "trial"]
     previous = words[["sentence", "start"]].assign(
-        word_start=words.groupby("sentence")["start"].shift(),
-        before_end=words.groupby("sentence")["end"].shift(),
+        word_start=words.groupby("sentence")["start"].shift(), before_end=words.groupby("sentence")["end"].shift()
     )
     phrases = rows.loc[rows["n_words"] > 1, [*reading, "end", "start"]].drop_duplicates([*reading, "end"])
     phrases = phrases.set_axis([*reading, "before_end", "phrase_start"], axis=1).astype({"before_end": float})
-    step, spans = rows[[*reading, "sentence", "start"]], {}
+    step = rows[[*reading, "sentence", "start"]]
+    spans: dict[str, NDArray[np.intp]] = {}
     for lag in range(1, lags + 1):
         found = step.merge(previous, how="left", on=["sentence", "start"], validate="many_to_one")
         found = found.merge(phrases, how="left", on=[*reading, "before_end"], validate="many_to_one")
         start = found["phrase_start"].fillna(found["word_start"]).fillna(-1).to_numpy(int)
-        spans |= {
-            lagged("start", lag): start,
-            lagged("end", lag): found["before_end"].fillna(-1).to_numpy(int),
-        }
+        spans |= {lagged("start", lag): start, lagged("end", lag): found["before_end"].fillna(-1).to_numpy(int)}
         step = step.assign(start=start)
     return rows.assign(**spans)
 
@@ -79,7 +76,7 @@ def add_word_properties(
     rows: pd.DataFrame, words: pd.DataFrame, lags: int, language: str, columns: dict[str, str]
 ) -> pd.DataFrame:
     """Length in characters and mean Zipf frequency, unless `columns` names a column of `rows` for either."""
-    added = {}
+    added: dict[str, NDArray[np.float64]] = {}
     for name in ("length", "frequency"):
         if name in columns:
             own = rows[["sentence", "start", columns[name]]].dropna().drop_duplicates(["sentence", "start"])

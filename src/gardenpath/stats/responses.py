@@ -78,10 +78,7 @@ def prepare(
         if design.name in set(contrasts["suite"]):
             raise GardenpathError(f"'design' has the name of the suite '{design.name}'. Give it another.")
         own = designs.own_design(rows[rows["selected"]], design)
-        cells, contrasts = (
-            pd.concat([cells, own.cells]),
-            pd.concat([contrasts, own.contrasts], ignore_index=True),
-        )
+        cells, contrasts = (pd.concat([cells, own.cells]), pd.concat([contrasts, own.contrasts], ignore_index=True))
     cells = designs.completed(cells, contrasts, rows, MIN_LAGS if task == "self_paced" or lags else 0)
 
     late = {}
@@ -101,6 +98,8 @@ def prepare(
     cells = cells.assign(response=rows.index.get_indexer(cells["response"]))
     cells = cells[cells["response"] >= 0].reset_index(drop=True)
     responses = mark(_analysed_columns(rows, analysis).reset_index(drop=True), cells, contrasts)
+    if replacements:  # a region that the suite's own formula tests is no ordinary word, whatever is contrasted now
+        responses["critical"] |= _in_contrasts(responses, cells, designs.suite_contrasts(suites, {}))
     columns = ["sentence", "match", "stimulus", "stimulus_place"]
     matches = matches.groupby(columns, sort=False)["responses"].sum().reset_index()
     return Experiment(responses, cells, contrasts, counts.reset_index(), matches)
@@ -145,14 +144,18 @@ def _analysed_columns(rows: pd.DataFrame, analysis: Analysis) -> pd.DataFrame:
 def mark(responses: pd.DataFrame, cells: pd.DataFrame, contrasts: pd.DataFrame) -> pd.DataFrame:
     """Add `critical` (in any suite), `side` (if all its suites agree) and `cluster` (the item, for sampling)."""
     here = cells[cells["after"] == 0]
-    critical = here.merge(contrasts[designs.CELL].drop_duplicates(), validate="many_to_one")["response"]
     sides = here.merge(designs.sides(contrasts), validate="many_to_one")[["response", "side"]].drop_duplicates()
     side = sides.drop_duplicates("response", keep=False).set_index("response")["side"]
     return responses.assign(
-        critical=responses.index.isin(critical),
+        critical=_in_contrasts(responses, cells, contrasts),
         side=side.reindex(responses.index, fill_value="").astype("str"),
         cluster=_clusters(responses, here),
     )
+
+
+def _in_contrasts(responses: pd.DataFrame, cells: pd.DataFrame, contrasts: pd.DataFrame) -> pd.Series:
+    tested = cells[cells["after"] == 0].merge(contrasts[designs.CELL].drop_duplicates(), validate="many_to_one")
+    return pd.Series(responses.index.isin(tested["response"]), responses.index)
 
 
 def _clusters(responses: pd.DataFrame, cells: pd.DataFrame) -> pd.Series:

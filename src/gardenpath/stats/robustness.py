@@ -30,12 +30,7 @@ class _Choice:
 
 
 def robustness(
-    experiment: Experiment,
-    words: pd.DataFrame,
-    rows: pd.DataFrame,
-    fits: dict[str, Fit],
-    analysis: Analysis,
-    lags: int,
+    experiment: Experiment, words: pd.DataFrame, rows: pd.DataFrame, fits: dict[str, Fit], analysis: Analysis, lags: int
 ) -> pd.DataFrame:
     results = []
     for choice in _choices(words, rows, fits, analysis, lags):
@@ -50,11 +45,7 @@ def robustness(
             continue
         terms = np.ones(len(fitted.terms), dtype=bool) if choice.every_term else None
         overall, suites = (effects(contrasts, kept, fitted, by, analysis.level, terms) for by in ([], ["suite"]))
-        counts = {
-            "suites_underpredicted": (suites["verdict"] == UNDER).sum(),
-            "n": fitted.n,
-            "note": fitted.note,
-        }
+        counts = {"suites_underpredicted": (suites["verdict"] == UNDER).sum(), "n": fitted.n, "note": fitted.note}
         results.append({"choice": choice.label, **overall[_COLUMNS].iloc[0], **counts})
     return pd.DataFrame(results)
 

@@ -49,17 +49,7 @@ def materials(suites: Sequence[Suite], words: pd.DataFrame, contrasts: pd.DataFr
     """`words` is the word table of the model whose surprisal the simulated readers follow."""
     rows = pd.DataFrame(
         [
-            (
-                suite.name,
-                s.item,
-                s.condition,
-                region,
-                suite.region_names[region],
-                s.sentence.text,
-                index,
-                word,
-                *span,
-            )
+            (suite.name, s.item, s.condition, region, suite.region_names[region], s.sentence.text, index, word, *span)
             for suite in suites
             for s in suite.stimuli
             for index, (word, span, region) in enumerate(

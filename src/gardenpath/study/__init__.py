@@ -55,6 +55,10 @@ class Study(Settings):
         names = [*RESERVED_NAMES, *(model.name.casefold() for model in self.models)]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"the model name '{repeated[0]}' is taken. Give each model its own.")
+        in_grids: dict[str, str] = {}
+        for model in (model for model in self.models if model.grid):
+            if (twin := in_grids.setdefault(model.model_dump_json(exclude={"name"}), model.name)) != model.name:
+                raise ValueError(f"'{twin}' and '{model.name}' have the same settings. Remove one.")
         if not (self.suites or self.pairs or self.human):
             raise ValueError("there is nothing to do. Add 'suites', 'pairs' or 'human'.")
         if self.design and not self.human:

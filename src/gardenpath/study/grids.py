@@ -26,8 +26,8 @@ def expand(entry: Any) -> list[Any]:
     if (count := math.prod(map(len, axes.values()))) > MAX_MODELS:
         raise ValueError(f"'{entry['name']}' expands to {count:,} models, and the limit is {MAX_MODELS:,}. Split it.")
     models = []
-    for values in product(*axes.values()):
-        chosen = dict(zip(axes, values, strict=True))
+    for combination in product(*axes.values()):
+        chosen = dict(zip(axes, combination, strict=True))
         labels = [str(v) if key == "tokens" else setting_label(key, v) for key, v in chosen.items()]
         if "tokens" in chosen:
             chosen["corpus"] = corpus | {"tokens": chosen.pop("tokens")}

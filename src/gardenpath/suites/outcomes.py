@@ -53,13 +53,7 @@ def judge(suites: Iterable[Suite], bits: Mapping[str, Sequence[WordBits]]) -> Ou
                 )
                 values[stimulus.item][Cell(region, stimulus.condition)] = value
                 if region != WHOLE_SENTENCE:
-                    where = (
-                        suite.name,
-                        stimulus.item,
-                        stimulus.condition,
-                        region,
-                        suite.region_names[region],
-                    )
+                    where = (suite.name, stimulus.item, stimulus.condition, region, suite.region_names[region])
                     regions.append((*where, " ".join(words[index] for index in inside), value, stimulus.sentence.text))
         for item, value_of in values.items() if suite.formulas else ():
             holds = [formula.holds(value_of.__getitem__) for formula in suite.formulas]
@@ -68,14 +62,7 @@ def judge(suites: Iterable[Suite], bits: Mapping[str, Sequence[WordBits]]) -> Ou
                 (suite.name, item, n, *outcome) for n, outcome in enumerate(zip(holds, tied, strict=True), 1)
             ]
             items.append(
-                (
-                    suite.name,
-                    item,
-                    None if None in holds else all(holds),
-                    any(tied),
-                    suite.circuit,
-                    suite.in_sg_score,
-                )
+                (suite.name, item, None if None in holds else all(holds), any(tied), suite.circuit, suite.in_sg_score)
             )
         if not suite.formulas:
             log.warning(f"The suite '{suite.name}' has no predictions, so it has region surprisals but no accuracy.")
@@ -83,16 +70,7 @@ def judge(suites: Iterable[Suite], bits: Mapping[str, Sequence[WordBits]]) -> Ou
     return Outcomes(
         pd.DataFrame(
             regions,
-            columns=[
-                "suite",
-                "item",
-                "condition",
-                "region",
-                "region_name",
-                "content",
-                "surprisal_bits",
-                "sentence",
-            ],
+            columns=["suite", "item", "condition", "region", "region_name", "content", "surprisal_bits", "sentence"],
         ),
         pd.DataFrame(predictions, columns=["suite", "item", "prediction", *types]).astype(types),
         pd.DataFrame(items, columns=["suite", "item", *types, "circuit", "in_sg_score"]).astype(types),

@@ -15,18 +15,7 @@ USUAL_NAMES = {
     "content": ("content", "text", "region_content", "region_text", "words"),
 }
 _NOT_REGIONS = (
-    *(
-        "sentence",
-        "comment",
-        "comments",
-        "note",
-        "notes",
-        "list",
-        "group",
-        "question",
-        "answer",
-        "distractor",
-    ),
+    *("sentence", "comment", "comments", "note", "notes", "list", "group", "question", "answer", "distractor"),
     *("distractors", "source", "suite", "experiment", "type", "id", "index", "unnamed0"),
 )
 _BLANKS = ("NA", "N/A", "#N/A", "NaN", "NULL")  # as R and spreadsheets write an empty cell

@@ -25,7 +25,8 @@ class OrderedLstm(nn.Module):
     def forward(self, inputs: Tensor, state: State | None = None) -> tuple[Tensor, State]:
         """(time, batch, input) -> (time, batch, hidden), and the last hidden and cell, (layers, batch, hidden)."""
         zeros = inputs.new_zeros(self.num_layers, inputs.shape[1], self.hidden_size)
-        hiddens, cells = [], []
+        hiddens: list[Tensor] = []
+        cells = []
         for layer, hidden, cell in zip(self.layers, *(state or (zeros, zeros)), strict=True):
             inputs, last_cell = layer(self.dropout(inputs) if hiddens else inputs, hidden, cell)
             hiddens.append(inputs[-1])
