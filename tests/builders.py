@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from gardenpath.settings import Settings
+
 ROOT = Path(__file__).parent.parent
 FIXTURES = Path(__file__).parent / "fixtures"
 DEMO = ROOT / "config/demo"
@@ -29,6 +31,15 @@ def examples(page, language):
 
 def example(page, language):
     return examples(page, language)[0]
+
+
+def settings_in(annotation):
+    if isinstance(annotation, type) and issubclass(annotation, Settings):
+        yield annotation
+        for field in annotation.model_fields.values():
+            yield from settings_in(field.annotation)
+    for argument in getattr(annotation, "__args__", ()):
+        yield from settings_in(argument)
 
 
 def read_table(path):

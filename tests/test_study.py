@@ -4,11 +4,10 @@ import http.server
 import threading
 
 import pytest
-from builders import ROOT
+from builders import ROOT, settings_in
 
 from gardenpath import GardenpathError, datasets
 from gardenpath.files import atomic, safe_name
-from gardenpath.settings import Settings
 from gardenpath.study import Study, load_study
 from gardenpath.study.regression import Regression
 from gardenpath.templates.grammar import Grammar
@@ -72,15 +71,6 @@ def test_mistakes(write, text, complaint):
 def test_a_formula_holds_only_names_and_operators(formula):
     with pytest.raises(ValueError, match="formula"):
         Regression.parse(f"rt_ms ~ {formula}")
-
-
-def settings_in(annotation):
-    if isinstance(annotation, type) and issubclass(annotation, Settings):
-        yield annotation
-        for field in annotation.model_fields.values():
-            yield from settings_in(field.annotation)
-    for argument in getattr(annotation, "__args__", ()):
-        yield from settings_in(argument)
 
 
 @pytest.mark.parametrize(("root", "page"), [(Study, "study.md"), (Grammar, "pairs.md")])

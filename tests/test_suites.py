@@ -125,3 +125,8 @@ def test_json_mistakes(write):
     for text, complaint in cases.items():
         with pytest.raises(GardenpathError, match=complaint):
             read(write("s.json", text))
+
+
+def test_a_column_of_remarks_after_the_sentence_is_pointed_out(write, notes):
+    read_suites([SuiteSource(source=str(write("s.csv", "item,condition,a,b,status\n1,x,Owls,hunt.,checked\n")))])
+    assert "the regions are a, b, status. Sentences end before the last" in notes[0]

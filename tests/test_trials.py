@@ -213,3 +213,8 @@ def test_no_index_base_or_missing_rows_can_shift_a_word(tmp_path_factory, words,
         assert read_trials(path)["word_index"].tolist() == [n + 1 for n in kept]
     except GardenpathError as error:
         assert "counts from 0 or from 1" in str(error)
+
+
+def test_identifiers_that_differ_only_in_case_are_pointed_out(write, notes):
+    table = read_trials(write("t.csv", "subject,sentence,word,rt\nann,Hi,Hi,800\nAnn.,Hi,Hi,900\nbob,Hi,Hi,700\n"))
+    assert table["participant"].nunique() == 3 and "1 identifier(s) differ" in notes[0]

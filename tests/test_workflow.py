@@ -76,6 +76,13 @@ def test_the_demo_as_bare_snakemake(tmp_path):
     assert overall["verdict"].tolist() == ["underpredicts"] * 3
 
 
+def test_a_stored_study_runs_and_no_table_has_lost_a_column(cli, tmp_path):
+    cli("run", FIXTURES / "format1/study.yaml", "tables", "--out", tmp_path)
+    written = {file.stem: list(read_table(file)) for file in tmp_path.glob("tables/*.csv")}
+    pinned = json.loads((FIXTURES / "format1/columns.json").read_text())
+    assert [(table, name) for table, columns in pinned.items() for name in columns if name not in written[table]] == []
+
+
 def test_a_second_run_does_nothing(cli, study):
     assert "Nothing to be done" in cli("run", study).stderr
 

@@ -104,7 +104,9 @@ def validate(model: type[Model], content: Any, place: object, context: dict[str,
 
 def _key_path(location: tuple[int | str, ...]) -> str:
     steps = [f"entry {step + 1}" if isinstance(step, int) else step for step in location]
-    named = [step for step in steps if "[" not in step]  # the rest are pydantic's names for validators
+    named = [
+        step for step in steps if "[" not in step and not step.startswith("constrained-")
+    ]  # the rest are pydantic's names for validators
     return f", {' > '.join(named)}" if named else ""
 
 

@@ -79,6 +79,12 @@ def _pseudonymise(rows: pd.DataFrame, unwanted: Sequence[str]) -> pd.DataFrame:
     key.insert(0, "participant", [f"P{n:03d}" if person else "" for n, person in enumerate(key["person"], 1)])
     rows["participant"] = key["participant"].array.take(number)
     rows["repeat"] = key["person"].duplicated().to_numpy()[number]
+    spellings = key["person"].drop_duplicates().str.normalize("NFKC").str.casefold().str.rstrip(". ")
+    if twins := int(spellings.duplicated().sum()):
+        log.warning(
+            f"{twins} identifier(s) differ from another only in case or a full stop, and were taken for other "
+            "participants. `gardenpath trials --key FILE` lists them."
+        )
     for place, name in enumerate(unwanted, 1):
         if name not in {*key["participant"], *key["person"]}:
             raise GardenpathError(

@@ -17,6 +17,7 @@ from gardenpath.study.regression import NAME, Analysis, RandomTerm, Regression, 
 _PREDICTORS = (SURPRISAL, "length", "frequency")
 _MIN_GROUPS = 3
 _MAX_LEVELS = 100
+_SMALLEST_START = 0.02
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -44,6 +45,7 @@ class Fit:
     method: str
     singular: bool
     note: str
+    theta: Floats | None  # the random effects' parameters
 
     def predicted(self, terms: Mask) -> tuple[Floats, Floats]:
         """Each row's time in ms due to these terms, up to a constant, and its gradient in beta."""
@@ -105,8 +107,13 @@ def fixed_design(rows: pd.DataFrame, fixed: str) -> tuple[Floats, list[str], Mas
     return (matrix.to_numpy(float), [term.replace("Intercept", "intercept") for term in terms], np.array(of_surprisal))
 
 
-def fit(rows: pd.DataFrame, regression: Regression, on: Mask | None = None, clustered: bool = True) -> Fit:
-    """Fit by maximum likelihood on the rows that `on` marks. All rows must be `usable`."""
+def fit(
+    rows: pd.DataFrame, regression: Regression, on: Mask | None = None, clustered: bool = True, near: Fit | None = None
+) -> Fit:
+    """Fit by maximum likelihood on the rows that `on` marks. All rows must be `usable`.
+
+    The search starts from the fit `near`, if that has the same random structure.
+    """
     on = np.ones(len(rows), dtype=bool) if on is None else on
     if on.sum() < 10:
         raise CannotFit(f"only {on.sum()} responses have every predictor")
@@ -130,7 +137,8 @@ def fit(rows: pd.DataFrame, regression: Regression, on: Mask | None = None, clus
         if not random:
             result = _least_squares(rows, design / scale, response, on, clustered)
             break
-        if mixed := _mixed(rows, design / scale, response, random, on):
+        start = near.theta if near and near.regression.random == random else None
+        if mixed := _mixed(rows, design / scale, response, random, on, start):
             result = mixed
             break
         notes.append(f"{' + '.join(map(str, random))} did not converge")
@@ -154,6 +162,7 @@ def fit(rows: pd.DataFrame, regression: Regression, on: Mask | None = None, clus
         method="mixed" if random else "ols",
         singular=result.singular,
         note="; ".join(notes),
+        theta=result.theta,
     )
 
 
@@ -165,6 +174,7 @@ class _Result:
     log_likelihood: float
     sigma: float
     singular: bool = False
+    theta: Floats | None = None
 
 
 def _independent(design: Floats) -> Mask:
@@ -194,7 +204,7 @@ def _structures(rows: pd.DataFrame, wanted: Sequence[RandomTerm]) -> Iterator[tu
 
 
 def _mixed(
-    rows: pd.DataFrame, design: Floats, response: Floats, random: Sequence[RandomTerm], on: Mask
+    rows: pd.DataFrame, design: Floats, response: Floats, random: Sequence[RandomTerm], on: Mask, start: Floats | None
 ) -> _Result | None:
     """None if the optimiser does not converge."""
     frame = pd.DataFrame(design, columns=[f"x{number}" for number in range(design.shape[1])])
@@ -209,24 +219,20 @@ def _mixed(
             frame[slope] = rows[name].to_numpy(float) / rows[name].to_numpy(float)[on].std()
         bar = "||" if slopes and not term.correlated else "|"
         parts.append(f"({' + '.join([str(int(term.intercept)), *slopes])} {bar} g{groups.index(term.group)})")
+    if start is not None:  # at zero the gradient vanishes, and the search would stay there
+        start = np.where(np.abs(start) < _SMALLEST_START, _SMALLEST_START, start)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # convergence and singularity are read from the result
         try:
-            model = mixedlm.lmer(f"y ~ {' + '.join(parts)}", frame.assign(y=response)[on], REML=False)
+            model = mixedlm.lmer(f"y ~ {' + '.join(parts)}", frame.assign(y=response)[on], REML=False, start=start)
             covariance = model.vcov()
         except (ValueError, RuntimeError, np.linalg.LinAlgError):
             return None
         if not model.converged or not np.isfinite(covariance).all():
             return None
         fitted = np.asarray(model.predict(frame, allow_new_levels=True))
-    return _Result(
-        model.beta.astype(float),
-        covariance.astype(float),
-        fitted,
-        model.logLik().value,
-        model.sigma,
-        model.isSingular(),
-    )
+    beta, theta, log_likelihood = model.beta.astype(float), model.theta.astype(float), model.logLik().value
+    return _Result(beta, covariance.astype(float), fitted, log_likelihood, model.sigma, model.isSingular(), theta)
 
 
 def _least_squares(rows: pd.DataFrame, design: Floats, response: Floats, on: Mask, clustered: bool) -> _Result:

@@ -39,7 +39,7 @@ def robustness(
         try:
             if contrasts.units.empty:
                 raise CannotFit("no item has all its cells")
-            fitted = choice.fitted or fit(kept, choice.regression, clustered=analysis.standard_errors == "clustered")
+            fitted = choice.fitted or fit(kept, choice.regression, clustered=analysis.clustered, near=fits["all"])
         except CannotFit as reason:
             results.append({"choice": choice.label, "note": f"not computed: {reason}"})
             continue

@@ -42,7 +42,7 @@ def analyse(name: str, experiment: Experiment, words: pd.DataFrame, analysis: An
     for kind, on in (("all", None), ("non_critical", ~rows["critical"].to_numpy())):
         try:
             same = on is not None and on.all() and "all" in fits
-            fits[kind] = fits["all"] if same else fit(rows, regression, on, analysis.standard_errors == "clustered")
+            fits[kind] = fits["all"] if same else fit(rows, regression, on, analysis.clustered, fits.get("all"))
         except CannotFit as reason:
             log.warning(f"{name}: the fit on {kind.replace('_', '-')} words is not possible: {reason}.")
             continue

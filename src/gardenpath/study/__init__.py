@@ -79,6 +79,8 @@ def load_study(path: Path, human: Sequence[str] = ()) -> Study:
     content = read_yaml(path)
     if not isinstance(content, dict):
         raise GardenpathError(f"{path} is not a study. `gardenpath init DIR` writes one to start from.")
+    if isinstance(content.get("format"), int) and content["format"] > FORMAT:
+        raise GardenpathError(f"{path} is in study format {content['format']}. Upgrade gardenpath to run it.")
     if human:
         entry = _human_entry(content.get("human") or {})
         content = content | {"human": entry | {"source": list(human)} if isinstance(entry, dict) else entry}

@@ -103,6 +103,10 @@ class Analysis(Settings):
         return text
 
     @property
+    def clustered(self) -> bool:
+        return self.standard_errors == "clustered"
+
+    @property
     def columns(self) -> list[str]:
         """Every name that might be a column of the human data."""
         own = Regression.parse(self.formula).variables if self.formula else []

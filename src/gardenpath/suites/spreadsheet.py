@@ -70,7 +70,12 @@ def _region_columns(
                 f"{sheet.path.name}: the columns {', '.join(left_out)} were not taken for regions. To "
                 "choose otherwise, list the 'regions' in the study."
             )
-        log.info(f"{sheet.path.name}: the regions are {', '.join(columns)}.")
+        ends = [sheet.cells[column].str.contains(r"[.?!。]$").mean() > 0.4 for column in columns]
+        listing = f"{sheet.path.name}: the regions are {', '.join(columns)}."
+        if any(ends) and not ends[-1]:
+            log.warning(f"{listing} Sentences end before the last. If that is wrong, list the 'regions' in the study.")
+        else:
+            log.info(listing)
     if not columns:
         raise GardenpathError(f"{sheet.path} has no region columns. Add them, or list the 'regions' in the study.")
     names = {str(number): column.rstrip("?") for number, column in enumerate(columns, 1)}
