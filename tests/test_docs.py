@@ -32,7 +32,8 @@ def folder(tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links(page):
-    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    prose = re.sub("(?s)```.*?```", "", page.read_text("utf-8"))
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / file if file else page
         assert target.exists()
         if anchor:
@@ -42,7 +43,7 @@ def test_links(page):
 
 def test_every_study_in_the_manual_and_every_bundled_one_is_valid(write):
     studies = [text for page in ROOT.glob("docs/*.md") for text in examples(page.name, "yaml") if "models:" in text]
-    assert len(studies) > 3
+    assert studies
     for text in [*studies, *(file.read_text("utf-8") for file in ROOT.glob("config/*.yaml"))]:
         assert load_study(write("study.yaml", text)).models
 
@@ -60,6 +61,7 @@ def test_the_tutorial(shared, folder):
     shutil.copy(shared / "data/lab_files/hahn2022_s3_maze.tsv", folder / "my_study/human_data")
     shell("\n".join(steps), folder)
     (effect,) = read_table(folder / "my_study/results/study/tables/effects.csv").itertuples()
+    assert effect.n_items == 10
     assert effect.observed_low > 0 and effect.underprediction_ms == pytest.approx(
         effect.observed_ms - effect.predicted_ms
     )

@@ -178,3 +178,14 @@ def test_frequency_comes_from_wordfreq_or_a_column(readings):
     assert experiment_from(path, analysis=Analysis(frequency="count")).responses["frequency"].tolist() == [6, 7]
     with pytest.raises(GardenpathError, match="'age', which is no column"):
         experiment_from(path, analysis=Analysis(covariates="age"))
+
+
+def test_items_that_share_a_sentence_stay_apart(write):
+    lines = [
+        f"p{reader},{item},{condition},{text},2,{500 + reader}"
+        for reader, item in enumerate([*range(5)] * 2)
+        for condition, text in (("easy", "Owls hunt."), ("hard", f"Owl{item} hunt."))
+    ]
+    path = write("t.csv", "\n".join(["subject,item,condition,sentence,word_index,rt", *lines]))
+    design = Design(region="word_index", critical="2", contrasts="hard > easy")
+    assert experiment_from(path, design=design, index_from=1, task="maze").responses["cluster"].nunique() == 5

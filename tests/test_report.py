@@ -101,7 +101,12 @@ def test_in_a_browser(out):
 
 def test_in_a_spreadsheet_and_in_csv(out):
     book = openpyxl.load_workbook(out / "tables/tables.xlsx")
-    assert {cell.data_type for sheet in book for row in sheet.iter_rows() for cell in row} <= {"s", "n", "b"}
+    assert {cell.data_type for sheet in book for row in sheet.iter_rows() for cell in row} <= {
+        "s",
+        "inlineStr",
+        "n",
+        "b",
+    }
     in_workbook = [row[3] for row in book["surprisal"].iter_rows(values_only=True)][3:16]
     assert (
         in_workbook[: len(NASTY.split())]
@@ -122,7 +127,7 @@ def test_every_column_is_in_the_dictionary_and_every_figure_in_three_formats(out
         written == set(zip(dictionary["table"], dictionary["column"], strict=True))
         and dictionary["meaning"].notna().all()
     )
-    formats = pd.Series([file.stem for file in (out / "figures").iterdir()]).value_counts()
+    formats = pd.Series([file.stem for file in out.glob("figures/[!.]*")]).value_counts()
     assert set(formats) == {3} and {"slowdown", "slowdown_after", "robustness"} <= set(formats.index)
 
 

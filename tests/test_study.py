@@ -18,7 +18,7 @@ STUDY = "models:\n  - {name: m, type: ngram, corpus: wikitext-2}\nsuites: [hu202
 def test_paths_start_at_the_study_and_dataset_names_stay(write, tmp_path):
     study = load_study(write("a [b]/study.yaml", STUDY.encode("utf-16")))
     assert [entry.source for entry in study.suites] == ["hu2020", str(tmp_path / "a [b]/my suites")]
-    assert study.models[0].corpus.source == "wikitext-2"
+    assert study.models[0].corpus.source == ["wikitext-2"]
 
 
 def test_a_glob_works_in_a_folder_with_brackets(write):

@@ -46,7 +46,7 @@ def assert_promised_tables(folder):
 
 @pytest.fixture(scope="module")
 def study(cli, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("my étude's {1} $x")
+    folder = tmp_path_factory.mktemp("my étude's $x")
     for source, name in (
         (DEMO / "corpus.txt", "corpus.txt"),
         (DEMO / "suites/npi_ever.json", "suite.json"),
@@ -93,14 +93,14 @@ def test_another_run_gives_identical_tables(cli, study, tmp_path):
         study,
         "tables",
         "--out",
-        tmp_path / "again",
+        tmp_path / "again {1}",
         "--cores",
         1,
         env=os.environ | {"GARDENPATH_CACHE": str(tmp_path)},
     )
     first, second = (
         {f.name: f.read_bytes() for f in (out / "tables").glob("*.csv")}
-        for out in (study.parent / "results/study", tmp_path / "again")
+        for out in (study.parent / "results/study", tmp_path / "again {1}")
     )
     assert first == second and len(first) > 20
 

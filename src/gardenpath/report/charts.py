@@ -25,7 +25,7 @@ STYLE: dict[Any, Any] = {
     "legend.handletextpad": 0.4,
     "legend.columnspacing": 1.0,
     "text.parse_math": False,  # a `$` in a name is a dollar
-    "figure.constrained_layout.w_pad": 0.07,  # text is a little wider in print than where it is measured
+    "text.hinting": "none",  # or text is wider in print than where the layout measures it
     "pdf.fonttype": 42,
     "svg.hashsalt": "gardenpath",
 }
@@ -60,7 +60,7 @@ def looks_of(models: Sequence[str]) -> dict[str, Look]:
 
 def label(text: object, width: int = 26) -> str:
     breakable = str(text).replace("_", "_\x1f ")  # textwrap breaks only at spaces and hyphens
-    lines = textwrap.wrap(breakable, width + 2, max_lines=2, placeholder="…") if len(str(text)) > width else [str(text)]
+    lines = textwrap.wrap(breakable, width, max_lines=2, placeholder="…") if len(str(text)) > width else [str(text)]
     return "\n".join(lines).replace("\x1f ", "").replace("\x1f", "")
 
 

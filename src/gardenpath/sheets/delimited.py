@@ -56,7 +56,7 @@ def _find_header(text: str, known: Collection[str]) -> tuple[int, str, list[str]
     if max(scores):
         best = [candidate for candidate, score in zip(candidates, scores, strict=True) if score == max(scores)]
         found = max((c for c in best if c[0] == best[0][0]), key=lambda c: len(c[2]))
-        if max(scores) == 1 and len(found[2]) > 2:  # a lone `story` or `word` may be data under an unknown header
+        if max(scores) <= 2 and len(found[2]) > 2:  # `story` or `text` may be data under an unknown header
             above = (c for c in candidates if c[0] < found[0] and c[1] == found[1])
             return next((c for c in above if len(c[2]) == len(found[2]) and all(c[2])), found)
         return found

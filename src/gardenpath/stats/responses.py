@@ -159,13 +159,19 @@ def _in_contrasts(responses: pd.DataFrame, cells: pd.DataFrame, contrasts: pd.Da
 
 
 def _clusters(responses: pd.DataFrame, cells: pd.DataFrame) -> pd.Series:
-    """Sentences are one cluster if an item joins them: they were not sampled apart."""
-    sentence, texts = pd.factorize(responses["sentence"])
+    """Sentences are one cluster if an item joins them: they were not sampled apart.
+
+    A design that builds its sentences from parts can give one sentence to several items, which stay apart.
+    """
+    sentence = pd.factorize(responses["sentence"])[0]
+    label = responses["item"].where(np.isin(sentence, sentence[cells["response"].to_numpy(int)]), "")
+    sentence = label.groupby([sentence, label]).ngroup().to_numpy()
+    count = sentence.max() + 1
     links = cells[["suite", "item"]].assign(sentence=sentence[cells["response"].to_numpy(int)])
     fillers = responses[["item"]].assign(suite="", sentence=sentence)[~np.isin(sentence, links["sentence"])]
     fillers = fillers[(fillers["item"] != "") & (fillers.groupby("sentence")["item"].transform("nunique") == 1)]
     links = pd.concat([links, fillers]).drop_duplicates()
-    item = links.groupby(["suite", "item"]).ngroup().to_numpy() + len(texts)
-    size = int(item.max(initial=len(texts))) + 1
+    item = links.groupby(["suite", "item"]).ngroup().to_numpy() + count
+    size = int(item.max(initial=count)) + 1
     graph = coo_matrix((np.ones(len(links)), (links["sentence"].to_numpy(int), item)), shape=(size, size))
     return pd.Series(connected_components(graph, directed=False)[1][sentence], responses.index)
