@@ -1,16 +1,23 @@
 #!/bin/sh
 # A private one-node Slurm on loopback, for trying the profile. Needs root, and Debian's slurm-wlm and munge.
-#   benchmarks/one_node_slurm.sh start /tmp/slurm && export SLURM_CONF=/tmp/slurm/slurm.conf
+#   benchmarks/one_node_slurm.sh start /tmp/slurm
+#   gardenpath run demo --profile slurm --max-threads 2 --slurm-status-command squeue
 #   benchmarks/one_node_slurm.sh stop /tmp/slurm
 set -eu
 action=${1:?start or stop}
 state=$(realpath -m "${2:?a folder for the state}")
-export SLURM_CONF="$state/slurm.conf"
+# Snakemake's executor drops the variable SLURM_CONF from its jobs, so the default place must lead here.
+default=/etc/slurm/slurm.conf
+if [ -e "$default" ] && [ "$(readlink "$default")" != "$state/slurm.conf" ]; then
+    echo "$default belongs to another Slurm. Use a machine that has none." >&2
+    exit 1
+fi
 
 if [ "$action" = stop ]; then
     scancel --me
     scontrol shutdown
     munged --stop --socket "$state/munge.socket"
+    rm "$default"
     exit
 fi
 
@@ -19,7 +26,8 @@ mkdir -p "$state/controller" "$state/node"
 munged --force --key-file "$state/munge.key" --socket "$state/munge.socket" \
     --pid-file "$state/munge.pid" --log-file "$state/munge.log" --seed-file "$state/munge.seed"
 
-cat > "$SLURM_CONF" <<CONF
+ln -sf "$state/slurm.conf" "$default"
+cat > "$state/slurm.conf" <<CONF
 ClusterName=one
 SlurmctldHost=localhost(127.0.0.1)
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny

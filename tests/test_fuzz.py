@@ -1,4 +1,4 @@
-"""Any input gives a result or gardenpath's own error. FUZZ_EXAMPLES=20000 makes this a long, unseeded search."""
+"""Any input gives a result or gardenpath's own error. FUZZ_EXAMPLES=2000 makes this a long, unseeded search."""
 
 import os
 import re
@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 from builders import DEMO, FIXTURES
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from gardenpath import GardenpathError, read_trials
@@ -18,7 +18,7 @@ from gardenpath.suites.formula import parse
 from gardenpath.suites.reading import read_suites
 
 LONG = int(os.environ.get("FUZZ_EXAMPLES", 0))
-fuzzed = settings(max_examples=LONG or 40, derandomize=not LONG, report_multiple_bugs=True)
+fuzzed = settings(max_examples=LONG or 40, derandomize=not LONG, phases=[Phase.explicit, Phase.generate])
 
 ODD = [
     *"\"',;|\t\n\r #[]{}:%.-0\x00é",
@@ -105,3 +105,15 @@ def test_readers(tmp_path_factory, sample, edits):
 def test_the_formula_parser(text):
     with suppress(GardenpathError):
         assert all(np.isfinite(list(weights.values())).all() for weights in parse(text, "here").contrasts)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "complaint"),
+    [
+        ("t.csv", "sentence,word,rt\nHi,Hi,٣.25\n", "is not a number"),
+        ("s.yaml", "models: [{name: m, type: gpt, 1e999: [1, 2]}]", "unknown key 'inf'"),
+    ],
+)
+def test_what_fuzzing_has_found(write, name, text, complaint):
+    with pytest.raises(GardenpathError, match=complaint):
+        read_trials(write(name, text))

@@ -17,7 +17,7 @@ TRUE = ("true", "t", "yes", "y", "1", "1.0", "1,0", "correct", "wahr", "ja", "vr
 FALSE = ("false", "f", "no", "n", "0", "0.0", "0,0", "incorrect", "wrong", "falsch", "nein", "faux", "non", "falso")
 HEADER_SEARCH_ROWS = 50
 _ROWS_PER_STEP = 50_000
-_PLAIN_NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+_PLAIN_NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
 
 NumberedRow = tuple[int, list[str]]
 
@@ -143,7 +143,7 @@ class Sheet:
         if not could_group.any():  # only 1,234,567 and its like
             return "." if text.str.contains(",").any() else ","
         mark = "." if "." in text[could_group].iloc[0] else ","
-        whole = text[text.str.fullmatch(r"\d+")].astype(float)
+        whole = text[text.str.fullmatch("[0-9]+")].astype(float)
         # Among 742 and 968, 1.234 or 1,234 may well be a thousand and more.
         if whole.max() >= 1000 or whole.median() < 100 or (whole.empty and mark == "."):
             return mark

@@ -12,7 +12,7 @@ def expand(entry: Any) -> list[Any]:
     """The entry's models, named as in `lstm-hidden200-1M-seed2`. Each has the entry's name as its `grid`."""
     if not isinstance(entry, dict) or "name" not in entry:
         return [entry]
-    axes = {key: values for key, values in entry.items() if isinstance(values, list) and key not in _NEVER_VARIED}
+    axes = {str(key): values for key, values in entry.items() if isinstance(values, list) and key not in _NEVER_VARIED}
     corpus: Any = entry.get("corpus")
     if isinstance(corpus, dict) and isinstance(corpus.get("tokens"), list):
         axes["tokens"] = corpus["tokens"]
