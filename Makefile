@@ -12,7 +12,7 @@ imaze scaling: $(INSTALLED)
 	$(BIN)/gardenpath run $@ $(if $(HUMAN),--human "$(HUMAN)")
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder --durations 10
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -15,6 +15,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already use every core
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # for jobs to which Snakemake gives two threads
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files first, so that both workers finish together."""
+    longest = ["test_workflow", "test_pretrained", "test_faults", "test_training", "test_curves", "test_docs"]
+    items.sort(key=lambda item: [*longest, item.path.stem].index(item.path.stem))
 
 
 @pytest.fixture(scope="session", autouse=True)

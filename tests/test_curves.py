@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from builders import DEMO, read_table, tiny_transformer
+from builders import DEMO, demo_suites, read_table, tiny_transformer
 from scipy import stats
 from statsmodels.formula.api import ols
 from statsmodels.stats.anova import anova_lm
 
-from gardenpath import GardenpathError
+from gardenpath import GardenpathError, score_pairs, score_words
 from gardenpath.stats import curves
 from gardenpath.study import load_study
 
@@ -111,15 +111,16 @@ def test_a_grid_goes_from_a_study_to_a_report(cli, write, tmp_path):
     assert "figures/curves-own.pdf" in page and "n-order2-all scores" in page and "n-order2-1k scores" not in page
 
 
-def test_shards_give_the_tables_of_one_job(cli, write, tmp_path, monkeypatch):
-    tiny_transformer(tmp_path / "model")
-    study = (
-        f"models: {{name: m, type: transformer, source: model}}\npairs: {DEMO / 'pairs'}\nsuites: {DEMO / 'suites'}\n"
+def test_shards_give_the_scores_of_one_job(cli, write, tmp_path):
+    model = tiny_transformer(tmp_path / "model")
+    study = f"models: {{name: m, type: transformer, source: model}}\npairs: {DEMO / 'pairs'}\nsuites: {DEMO / 'suites'}"
+    cli("run", write("s.yaml", f"{study}\nshards: 2\n"), "tables")
+    assert len(list(tmp_path.glob("results/s/work/*/m/?-of-2"))) == 4
+    words, pairs = (read_table(tmp_path / f"results/s/tables/{name}.csv") for name in ("surprisal", "pairs"))
+    texts = list(dict.fromkeys(stimulus.sentence.text for suite in demo_suites() for stimulus in suite.stimuli))
+    np.testing.assert_allclose(
+        words["surprisal_bits"], score_words(model, texts, cache=False)["surprisal_bits"], atol=1e-3
     )
-    for shards in (1, 2):
-        monkeypatch.setenv("GARDENPATH_CACHE", str(tmp_path / f"cache{shards}"))
-        cli("run", write(f"{shards}.yaml", f"{study}shards: {shards}\n"), "tables")
-    assert len(list(tmp_path.glob("results/2/work/*/m/?-of-2"))) == 4
-    for name in ("surprisal", "sg_items", "pairs"):
-        whole, joined = (read_table(tmp_path / f"results/{shards}/tables/{name}.csv") for shards in (1, 2))
-        pd.testing.assert_frame_equal(whole, joined, atol=1e-3)
+    assert words.query("word_index == 1").groupby("word")["surprisal_bits"].nunique().max() == 1
+    whole = score_pairs(model, DEMO / "pairs", cache=False)
+    np.testing.assert_allclose(pairs.query("model == 'm'")["bad_bits"], whole["bad_bits"], atol=1e-3)

@@ -80,11 +80,11 @@ def test_other_models_share_prefixes_exactly(source, precision):
     assert model._scorer.engine.packing
 
 
-def test_pythia_in_float32_falls_back_and_says_why(notes):
-    """Its attention scores are so large that any change of kernel moves its values."""
-    table = score_words("EleutherAI/pythia-70m", TEXTS, cache=False)
+def test_pythia_in_float32_equals_a_plain_loop_and_says_if_it_falls_back(notes):
+    """Its attention scores are so large that, on most processors, any change of kernel moves its values."""
+    table = score_words(model := load_model("EleutherAI/pythia-70m", cache=False), TEXTS)
     np.testing.assert_allclose(table["surprisal_bits"], PlainLoop("EleutherAI/pythia-70m").words(TEXTS), atol=1e-3)
-    assert "length-sorted batches" in notes[0]
+    assert any("length-sorted batches" in note for note in notes) != model._scorer.engine.packing
 
 
 def test_a_real_sentencepiece_tokenizer(tmp_path):
