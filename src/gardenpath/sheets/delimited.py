@@ -1,6 +1,7 @@
 """Tables saved as text: any usual delimiter, with titles above the header; or JSON records."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Collection, Iterator
@@ -13,13 +14,19 @@ from gardenpath.files import parse_json
 from gardenpath.sheets.sheet import HEADER_SEARCH_ROWS, NumberedRow, Sheet, header_score
 
 MAX_COLUMNS = 5000
+_BLOCK_CHARACTERS = 2**20
 _DELIMITERS = "\t,;|"
 
 csv.field_size_limit(2**27)
 
 
 def _lines(text: str) -> Iterator[str]:
-    return (match.group() for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
+    """A block at a time, since StringIO holds four bytes per character."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
+        yield from io.StringIO(text[start:end])
+        start = end
 
 
 def read(text: str, path: Path, known: Collection[str]) -> Sheet:

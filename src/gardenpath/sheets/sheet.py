@@ -49,10 +49,18 @@ class Sheet:
             names.append(name + "?" * seen[name])  # still the same key, so that find() reports the repeat
             seen[name] += 1
         steps, source = [], iter(rows)
-        while step := list(islice(source, _ROWS_PER_STEP)):
-            lines, values = zip(*step, strict=True)
-            columns = {name: pd.array(v, dtype="str") for name, v in zip(names, zip(*values, strict=True), strict=True)}
-            steps.append(pd.DataFrame(columns, index=list(lines)).apply(lambda column: column.str.strip()))
+        while True:
+            # One flat list: a list for each row would keep the garbage collector busy.
+            lines: list[int] = []
+            flat: list[str] = []
+            for line, values in islice(source, _ROWS_PER_STEP):
+                assert len(values) == len(names)
+                lines.append(line)
+                flat += values
+            if not lines:
+                break
+            step = pd.Series(flat, dtype="str").str.strip().array
+            steps.append(pd.DataFrame({name: step[n :: len(names)] for n, name in enumerate(names)}, index=lines))
         cells = pd.concat(steps) if steps else pd.DataFrame(columns=names, dtype="str")
         cells = cells[(cells != "").any(axis=1) & (cells != [name.strip() for name in header]).any(axis=1)]
         if cells.empty:
