@@ -93,16 +93,14 @@ def ngram(folder, corpus):
 
 
 def analysis(folder, path):
-    """One model's default analysis, of the file and of ten SIMULATED readings of it by the same participants."""
+    """One model's default analysis, of the file and of ten copies of its participants."""
     table = pd.read_csv(path, keep_default_na=False)
     study = (Path(__file__).parent.parent / "config/imaze.yaml").read_text()
     models = "models: {name: m, type: ngram, corpus: wikitext-2}\n"
     (folder / "s.yaml").write_text(models + study[study.index("suites:") :])
     for copies in (1, 10):
         noise = np.random.default_rng(0).integers(0, 50 if copies > 1 else 1, len(table) * copies)
-        more = pd.concat(
-            [table.assign(trial=pd.factorize(table["sentence"])[0] + n * len(table)) for n in range(copies)]
-        )
+        more = pd.concat([table.assign(MD5=table["MD5"].astype(str) + f"-{n}") for n in range(copies)])
         more.assign(rt=more["rt"] + noise).to_csv(folder / "t.csv", index=False)
         run = ["run", folder / "s.yaml", "--human", folder / "t.csv", "--until"]
         subprocess.run(

@@ -139,6 +139,14 @@ def test_reinstalling_reruns_nothing_and_an_edited_figure_only_the_report(cli, s
     assert jobs(cli("run", study, "-n", env=reinstalled)) == {"report": 1}
 
 
+def test_an_environment_whose_path_has_spaces(study, tmp_path):
+    (tmp_path / "my énv").symlink_to(sys.prefix)
+    python = tmp_path / "my énv" / os.path.relpath(sys.executable, sys.prefix)
+    command = [python, "-m", "gardenpath", "run", study, "--out", tmp_path / "out", "--until", "read_suites"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (tmp_path / "out/work/suites/facts.json").exists(), result.stderr
+
+
 def test_the_workflow_passes_snakemakes_lint():
     result = subprocess.run([sys.executable, "-m", "snakemake", "--lint"], cwd=ROOT, capture_output=True, check=False)
     assert result.returncode == 0, result.stderr.decode()

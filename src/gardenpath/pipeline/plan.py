@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
@@ -129,6 +130,13 @@ class Plan:
             raise GardenpathError(
                 f"{self.out / theirs[0]} is not gardenpath's, and would be replaced. Choose another --out."
             )
+
+
+def make_python_safe_for_shells() -> None:
+    """Snakemake puts the interpreter's path into shell commands unquoted, so one with a space must go by name."""
+    if shlex.quote(sys.executable) != sys.executable:
+        folder, sys.executable = os.path.split(sys.executable)
+        os.environ["PATH"] = os.pathsep.join([folder, os.environ.get("PATH", os.defpath)])
 
 
 def absolute(sources: str | Path | Sequence[str | Path]) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gardenpath.errors import GardenpathError, log, single_line
+from gardenpath.errors import GardenpathError, single_line
 from gardenpath.stats.predictors import SURPRISAL, lagged
 from gardenpath.study.regression import NAME, Analysis, RandomTerm, Regression, names_in
 
@@ -18,7 +18,6 @@ _PREDICTORS = (SURPRISAL, "length", "frequency")
 _MIN_GROUPS = 3
 _MAX_LEVELS = 100
 _SMALLEST_START = 0.02
-_SLOW_EFFECTS = 2000
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -220,9 +219,6 @@ def _mixed(
             frame[slope] = rows[name].to_numpy(float) / rows[name].to_numpy(float)[on].std()
         bar = "||" if slopes and not term.correlated else "|"
         parts.append(f"({' + '.join([str(int(term.intercept)), *slopes])} {bar} g{groups.index(term.group)})")
-    sizes = sorted(rows[term.group].nunique() * (len(term.slopes) + term.intercept) for term in random)
-    if sum(sizes[:-1]) > _SLOW_EFFECTS:  # all but the largest group make a dense matrix, whose cost is cubic
-        log.info("With so many participants and sentences a mixed fit is slow. 'method: ols' takes seconds.")
     if start is not None:  # at zero the gradient vanishes, and the search would stay there
         start = np.where(np.abs(start) < _SMALLEST_START, _SMALLEST_START, start)
     with warnings.catch_warnings():
