@@ -80,11 +80,11 @@ def test_other_models_share_prefixes_exactly(source, precision):
     assert model._scorer.engine.packing
 
 
-def test_pythia_in_float32_equals_a_plain_loop_and_says_if_it_falls_back(notes):
-    """Its attention scores are so large that, on most processors, any change of kernel moves its values."""
-    table = score_words(model := load_model("EleutherAI/pythia-70m", cache=False), TEXTS)
-    np.testing.assert_allclose(table["surprisal_bits"], PlainLoop("EleutherAI/pythia-70m").words(TEXTS), atol=1e-3)
-    assert any("length-sorted batches" in note for note in notes) != model._scorer.engine.packing
+def test_pythia_in_float32_falls_back_and_warns_that_its_values_are_uncertain(notes):
+    """Its attention scores are so large that any change of shape or kernel moves its values. Float64 is exact, above."""
+    score_words(model := load_model("EleutherAI/pythia-70m", cache=False), TEXTS)
+    assert not model._scorer.engine.packing
+    assert "length-sorted batches" in notes[0] and "The precision float64 avoids that" in notes[0]
 
 
 def test_a_real_sentencepiece_tokenizer(tmp_path):

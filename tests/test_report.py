@@ -21,7 +21,9 @@ NAME = "=a <b>x</b> 50% & $x_1$ #_{^~\\|["
 @pytest.fixture(scope="module")
 def out(cli, tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    items = [{"<i>ok": [f"Item {n}", NASTY, "is"], "$odd$": [f"Item {n}", NASTY, "are"]} for n in range(8)]
+    items = [
+        {"<i>ok": [f"Item {n}", NASTY, "is", "here"], "$odd$": [f"Item {n}", NASTY, "are", "here"]} for n in range(8)
+    ]
     (folder / "suite.json").write_text(suite_json(items, "(3;%$odd$%) > (3;%<i>ok%)", name=NAME))
     suites = read_suites([SuiteSource(source=str(folder / "suite.json"))])
     words = random_words(suites)
@@ -84,9 +86,9 @@ def test_in_a_browser(out):
         page.click("#browser details details:nth-of-type(2) > summary")
         table = page.locator("#browser table").first
         table.wait_for()
-        assert table.locator("thead th").all_inner_texts() == ["", "Item", "1", *NASTY.split(), "is"]
+        assert table.locator("thead th").all_inner_texts() == ["", "Item", "1", *NASTY.split(), "is", "here"]
         bits = read_table(out / "tables/surprisal.csv").query(
-            "model == '_b' and sentence == @wanted", local_dict={"wanted": f"Item 1 {NASTY} is"}
+            "model == '_b' and sentence == @wanted", local_dict={"wanted": f"Item 1 {NASTY} is here"}
         )
         assert table.locator("tbody tr").last.locator("td").all_inner_texts() == [
             f"{b:.1f}" for b in bits["surprisal_bits"]

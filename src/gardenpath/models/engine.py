@@ -20,7 +20,10 @@ TOLERANCE_BITS = 0.001
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 16_384, "mps": 4096}
 _VOCABULARY_BLOCK = {"cpu": 2048}
 _MAX_LOGITS = 2**26
-_ROUNDING_ADVICE = f" Rounding alone moves its values by over {TOLERANCE_BITS} bits; the precision float64 avoids that."
+_ROUNDING_ADVICE = (
+    " If the cause is rounding, as in Pythia, its values are that uncertain in any pass, and vary with the batch. "
+    "The precision float64 avoids that."
+)
 
 
 class Engine:
@@ -144,7 +147,7 @@ class Engine:
             gap = f"differs from a plain pass by {errors[1]:.2g} bits" if np.isfinite(errors[1]) else "is not supported"
             log.warning(
                 f"{self.name}: the pass that shares prefixes {gap}, so it is scored in length-sorted batches, which "
-                "is slower." + (_ROUNDING_ADVICE if errors[2] > TOLERANCE_BITS else "")
+                "is slower." + (_ROUNDING_ADVICE if np.isfinite(errors[1]) else "")
             )
         self.readout = asked
 
