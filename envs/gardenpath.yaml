@@ -1,5 +1,5 @@
 # For `--sdm conda`: what the jobs import, at the versions of constraints.txt. Snakemake hands them gardenpath itself.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip

@@ -62,7 +62,7 @@ def test_the_tutorial(shared, folder):
     shell("\n".join(steps), folder)
     (effect,) = read_table(folder / "my_study/results/study/tables/effects.csv").itertuples()
     assert effect.n_items == 10
-    assert effect.observed_low > 0 and effect.underprediction_ms == pytest.approx(
+    assert effect.low < effect.high and effect.underprediction_ms == pytest.approx(
         effect.observed_ms - effect.predicted_ms
     )
 

@@ -81,7 +81,7 @@ def test_other_models_share_prefixes_exactly(source, precision):
 
 
 def test_pythia_in_float32_falls_back_and_warns_that_its_values_are_uncertain(notes):
-    """Its attention scores are so large that any change of shape or kernel moves its values. Float64 is exact, above."""
+    """Its attention scores are so large that any change of shape or kernel moves its values."""
     score_words(model := load_model("EleutherAI/pythia-70m", cache=False), TEXTS)
     assert not model._scorer.engine.packing
     assert "length-sorted batches" in notes[0] and "The precision float64 avoids that" in notes[0]
