@@ -55,7 +55,7 @@ def _curves(table: pd.DataFrame, looks: Mapping[str, Look], **sharing: bool) -> 
             colour, marker = looks[architecture].colour, looks[architecture].marker
             axes.plot(own["train_tokens"], own["score"], color=colour, marker=marker, markersize=3)
             axes.vlines(own["train_tokens"], own["lowest"], own["highest"], color=colour, linewidth=2.5, alpha=0.4)
-        axes.set(title=charts.label(title, 31), xscale="log")
+        axes.set(title=charts.label(title, 24), xscale="log")
         amounts = sorted({float(f"{tokens:.3g}") for tokens in table["train_tokens"]})
         if len(amounts) <= 4:
             axes.set_xticks(amounts)
