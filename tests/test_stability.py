@@ -25,7 +25,7 @@ def public_surface():
         yield f"python {name}"
         if inspect.isfunction(function := getattr(gardenpath, name)):
             for place, argument in enumerate(inspect.signature(function).parameters.values(), 1):
-                positional = f" (argument {place})" * (argument.kind == argument.POSITIONAL_OR_KEYWORD)
+                positional = f" (argument {place})" if argument.kind == argument.POSITIONAL_OR_KEYWORD else ""
                 yield f"python {name} {argument.name}{positional}"
     for name, command in typer.main.get_command(app).commands.items():
         yield from (

@@ -9,7 +9,7 @@ from builders import demo_suites, experiment_from, random_words
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from gardenpath.stats import design, fitting, simulation
+from gardenpath.stats import design, fitting, power, simulation
 from gardenpath.stats.comparison import compare, held_out_nats
 from gardenpath.stats.contrasts import Contrasts
 from gardenpath.stats.effects import effects, factor_to_reach, holm
@@ -22,6 +22,7 @@ CONTRASTS = design.suite_contrasts(SUITES, {})
 WORDS = random_words(SUITES)
 MATERIALS = simulation.materials(SUITES, WORDS, CONTRASTS)
 QUICK = Analysis(method="ols", robustness=False)
+PLAN = power.plan_analysis(QUICK)
 
 
 @pytest.fixture(scope="module")
@@ -51,8 +52,7 @@ def test_the_planted_slope_and_cost_are_recovered(planted):
     sides = tables["residuals_by_side"].set_index("side")["mean_residual_ms"]
     assert sides["harder"] - sides["easier"] == pytest.approx(100, abs=20)
     result = overall(tables)
-    truth = 100 * (5 + 2) / 6  # one suite's contrast adds up two regions
-    assert result["low_non_critical"] < truth < result["high_non_critical"] and result["verdict"] == "underpredicts"
+    assert result["low_non_critical"] < 100 < result["high_non_critical"] and result["verdict"] == "underpredicts"
     assert len(tables["robustness"]) == 7 and set(tables["robustness"]["verdict"]) == {"underpredicts"}
     assert tables["robustness"]["underprediction_ms"].nunique() == 7
 
@@ -67,17 +67,17 @@ def test_intervals_cover_the_truth_in_sparse_skewed_data():
     random, results = np.random.default_rng(7), []
     truth = simulation.Truth(participants=16, extra_cost=0, per_character=0, per_zipf=0, error_rate=0.3)
     for _ in range(80):
-        results.append(simulation.analysed(simulation.simulate(MATERIALS, truth, random), CONTRASTS))
+        results.append(power.analyse_simulated(simulation.simulate(MATERIALS, truth, random), CONTRASTS, PLAN))
     table = pd.concat(results, keys=range(80))
     assert 0.92 <= ((table["low"] < 0) & (table["high"] > 0)).mean() <= 0.98
     assert (table.query("suite != 'All'")["verdict"] == "underpredicts").groupby(level=0).any().mean() <= 0.06
 
 
 def test_power_grows_with_the_cost_and_the_sample():
-    def power(**truth):
-        return simulation.power(MATERIALS, simulation.Truth(**truth), 12, 1).set_index("suite")
+    def estimate(**truth):
+        return power.estimate(MATERIALS, simulation.Truth(extra_cost=60, **truth), PLAN, 12, 1).set_index("suite")
 
-    small, large = (power(participants=8, items=6, extra_cost=60), power(participants=40, items=24, extra_cost=60))
+    small, large = estimate(participants=8, items=6), estimate(participants=40, items=24)
     assert large.loc["All", "power"] == 1 and large["power"].mean() > small["power"].mean() + 0.3
     assert (large["margin_ms"] < small["margin_ms"] / 2).all()
 
@@ -103,9 +103,7 @@ def test_intervals_widen_with_participants_differences_and_the_slopes_error(plan
     plain = effects(contrasts, rows, fit, [], 0.95).iloc[0]
     own_cost = pd.Series(np.tile([-300, -300, 300, 300], 15), rows["participant"].unique())
     varied = rows.assign(rt_ms=rows["rt_ms"] + rows["participant"].map(own_cost) * (rows["side"] == "harder"))
-    assert effects(contrasts, varied, fit, [], 0.95)["std_error"].item() == pytest.approx(
-        300 * 7 / 6 / 60**0.5, rel=0.2
-    )
+    assert effects(contrasts, varied, fit, [], 0.95)["std_error"].item() == pytest.approx(300 / 60**0.5, rel=0.2)
     unsure = effects(contrasts, rows, replace(fit, covariance=np.eye(4) * 100**2), [], 0.95).iloc[0]
     assert unsure["std_error"] == pytest.approx(100 * plain["surprisal_bits"], rel=0.01)
     assert plain["share_low"] < plain["predicted_share"] < plain["share_high"]

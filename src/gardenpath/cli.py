@@ -207,16 +207,26 @@ def simulate(
     participants: int = 40,
     items: Annotated[int | None, Option(help="Per suite. The default is all that it has.")] = None,
     slope: Annotated[float, Option(help="In ms per bit.")] = 12.0,
-    extra_cost: Annotated[float, Option(help="In ms, on the harder side of each contrast.")] = 100.0,
+    extra_cost: Annotated[
+        float, Option(help="In ms: the size of each contrast beyond what its words explain.")
+    ] = 100.0,
     power: Annotated[bool, Option("--power", help="Print the power to find that cost, not a data set.")] = False,
-    runs: Annotated[int, Option(help="How many experiments --power simulates.")] = 200,
+    runs: Annotated[int | None, Option(help="How many experiments --power simulates. The default is 200.")] = None,
+    method: Annotated[
+        Literal["mixed", "ols"] | None, Option(help="How --power fits them. The default is the study's, or else ols.")
+    ] = None,
     seed: Seed = 1,
 ) -> None:
     """Print a simulated maze data set for some suites, or the power of such an experiment."""
     truth: dict[str, Any] = {"participants": participants, "items": items, "slope": slope, "extra_cost": extra_cost}
+    for_power: dict[str, Any] = {name: v for name, v in {"runs": runs, "method": method}.items() if v is not None}
     if power:
-        _print(gardenpath.estimate_power(model, files, runs=runs, seed=seed, **truth))
+        table = gardenpath.estimate_power(model, files, seed=seed, **for_power, **truth)
+        _print(table)
+        log.info(f"Each experiment was fitted with the method {table['method'][0]}: {table['formula'][0]}")
     else:
+        for name in for_power:
+            log.warning(f"--{name} has no effect without --power.")
         _print(gardenpath.simulate_trials(model, files, seed=seed, **truth))
     log.info("These numbers are SIMULATED.")
 

@@ -1,8 +1,9 @@
 """Reading human data, and simulating it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,11 @@ from gardenpath.human import trials
 from gardenpath.pipeline.plan import MARKER
 from gardenpath.settings import validate
 from gardenpath.study.human import Human
+from gardenpath.study.regression import Analysis
 from gardenpath.tables import write_csv
+
+if TYPE_CHECKING:
+    from gardenpath.stats.simulation import Materials, Truth
 
 _SIMULATED_COLUMNS = [
     *("participant", "trial", "sentence", "word_index", "word", "rt_ms", "correct"),
@@ -75,22 +80,41 @@ def simulate_trials(model: Model | str | Path, suites: Paths, *, seed: int = 1, 
 
 
 def estimate_power(
-    model: Model | str | Path, suites: Paths, *, runs: int = 200, seed: int = 1, **truth: float
+    model: Model | str | Path,
+    suites: Paths,
+    *,
+    runs: int = 200,
+    seed: int = 1,
+    method: Literal["mixed", "ols"] | None = None,
+    **truth: float,
 ) -> pd.DataFrame:
-    """How often `simulate_trials` experiments show underprediction, per suite and overall."""
-    from gardenpath.stats import simulation
+    """How often `simulate_trials` experiments show underprediction, per suite and overall.
+
+    If `suites` is a study file, each experiment is analysed with that study's exclusions and `analysis`. Otherwise
+    it is analysed by least squares, which is quick. `method` overrides either. The table says what was fitted.
+    """
+    from gardenpath.stats import power
 
     if runs < 1:
         raise GardenpathError("Power needs at least one run. Ask for 200 or so.")
-    return simulation.power(*_planned(model, suites, truth), runs, seed)
+    study = study_in(suites)
+    settings = study.analysis.model_dump() if study else {"method": "ols"}
+    plan = power.plan_analysis(
+        validate(Analysis, settings | given(method=method), "The options"), study.human if study else None
+    )
+    if study and method and method != study.analysis.method:
+        plan = replace(plan, differences=(*plan.differences, f"the method is {method}, not {study.analysis.method}"))
+    return power.estimate(*_planned(model, suites, truth), plan, runs, seed)
 
 
-def _planned(model: Model | str | Path, suites: Paths, truth: dict[str, float]) -> tuple[Any, Any]:
+def _planned(model: Model | str | Path, suites: Paths, truth: dict[str, float]) -> tuple["Materials", "Truth"]:
     from gardenpath.stats import design, simulation
 
     settings = validate(simulation.Truth, given(**truth), "The options")
     found, replacements = suites_in(suites)
+    study = study_in(suites)
     opened = model if isinstance(model, Model) else load_model(model)
     sentences = list(dict.fromkeys(stimulus.sentence for suite in found for stimulus in suite.stimuli))
     words = surprisal.word_table(opened._scorer, sentences, opened._spec.word_boundary)
-    return simulation.materials(found, words, design.suite_contrasts(found, replacements)), settings
+    language = (study.analysis if study else Analysis()).language
+    return simulation.materials(found, words, design.suite_contrasts(found, replacements), language), settings

@@ -12,11 +12,13 @@ from gardenpath.pipeline.jobs import Stage, errors_left_in
 from gardenpath.pipeline.materials import suites_of, suites_stage
 from gardenpath.stats.responses import prepare
 from gardenpath.study import Study
+from gardenpath.study.idle import refuse_impossible_settings
 from gardenpath.study.models import Corpus, Masked, Neural, Trainable, Transformer
 
 
 def fetch_and_check(study: Study) -> None:
     """Reading a dataset by name downloads it."""
+    refuse_impossible_settings(study)
     suites = suites_of(suites_stage(study) if study.suites else Stage())
     if study.pairs:
         read_pairs(study.pairs)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gardenpath.errors import log
 from gardenpath.pairs import outcomes as pair_outcomes
 from gardenpath.pairs.reading import read_pairs
 from gardenpath.pipeline.jobs import Stage
@@ -16,8 +17,10 @@ from gardenpath.pipeline.materials import checksums, suites_of
 from gardenpath.stats import accuracy, curves
 from gardenpath.stats.comparison import compare
 from gardenpath.stats.fitting import planned_regression
-from gardenpath.stats.predictors import SURPRISAL, summed, zipf
+from gardenpath.stats.predictors import summed, zipf
 from gardenpath.study import Study
+from gardenpath.study.idle import idle_settings
+from gardenpath.study.regression import SURPRISAL
 from gardenpath.suites import outcomes as suite_outcomes
 from gardenpath.suites.suite import Suite
 
@@ -36,6 +39,8 @@ def results_stage(
     analyses: Sequence[Stage],
     pairs: Sequence[Stage],
 ) -> Stage:
+    for remark in idle_settings(study):
+        log.warning(remark)
     level = study.analysis.level
     words = {stage.facts["name"]: stage.tables["words"] for stage in scores}
     by_model: dict[str, Tables] = defaultdict(dict)

@@ -191,7 +191,7 @@ columns:
   compare: sentence, one-prefix or two-prefix.
   condition: The condition.
   content: The region's text.
-  contrast: Harder side less easier side.
+  contrast: The harder side minus the easier side. Cells that a formula adds up are averaged.
   converged: Whether the structure in formula converged. One that did not is named in note.
   correct: Whether it came out as predicted; empty if a value was missing.
   corrected_bits: Surprisal with the corrected word boundary, for subword models.
@@ -248,7 +248,7 @@ columns:
   note: Anything that was simplified or could not be done.
   observed_high: Upper end of the interval of observed_ms.
   observed_low: Lower end of the interval of observed_ms.
-  observed_ms: The readers' slowdown, harder side less easier side.
+  observed_ms: The readers' slowdown per word or phrase, always in raw times, even if the slope was fitted to log times.
   oov: Whether any token of the word is out of vocabulary.
   oov_share: Share of words (in models) or of pairs with something out of vocabulary.
   other: The model compared with.
@@ -263,7 +263,7 @@ columns:
   position: The region's mean place among its sentence's regions, from 0.
   predicted_high: Upper end of the interval of predicted_ms.
   predicted_low: Lower end of the interval of predicted_ms.
-  predicted_ms: The surprisal contrast times the slope fitted on all words.
+  predicted_ms: The slowdown that the surprisal terms of the fit on all words predict, in raw times.
   predicted_non_critical_ms: The same with the slope fitted on non-critical words.
   predicted_share: predicted_ms / observed_ms.
   prediction: The prediction's place in its suite, from 1.
@@ -294,6 +294,7 @@ columns:
   smaller: The setting's value before the step.
   source: The model's Hub name or file name.
   split_half: Mean correlation between the item contrasts of random halves of the participants.
+  standard_errors: How the standard errors of the coefficients were computed.
   start_token: What each sentence was conditioned on; empty for none.
   status: reached, EXTRAPOLATED, or no clear improvement.
   std_error: Standard error.
@@ -312,10 +313,13 @@ columns:
   tied: Whether two sides were equal, but for rounding.
   ties: Outcomes with a tie.
   tokens_needed: The least amount tried from which on the target is met, or else an EXTRAPOLATION by a power law.
+  total_slope: The mean change in the response when a word, and each earlier word in the formula, gains one bit.
+  total_slope_high: Upper end of the interval of total_slope.
+  total_slope_low: Lower end of the interval of total_slope.
   train_tokens: Tokens trained on.
   underprediction_ms: observed_ms less predicted_ms.
   underprediction_non_critical_ms: observed_ms less predicted_non_critical_ms.
-  verdict: underpredicts, overpredicts or no clear difference, by p_adjusted; or too little data.
+  verdict: underpredicts, overpredicts or no clear difference, by p_adjusted; too little data; or no positive slope, if the model predicts nothing.
   vocabulary_size: Words that the model knows.
   word: The word, spelled as given.
   word_boundary: plain or corrected.

@@ -14,7 +14,7 @@ from gardenpath.report.cells import (
     p_column,
     text_column,
 )
-from gardenpath.report.results import SIMULATED_NOTICE, Results
+from gardenpath.report.results import LOG_SCALE_NOTICE, SIMULATED_NOTICE, Results
 from gardenpath.stats.accuracy import ALL
 from gardenpath.stats.effects import UNDER
 from gardenpath.stats.matching import EXACT, FILLER, NEAR
@@ -60,6 +60,8 @@ def key_numbers(results: Results) -> pd.DataFrame:
         overall, suites = results.overall(model), results.select("effects", model=model)
         row = {"model": model, "sg_score": results.row("sg_circuits", model=model, circuit=ALL).get("accuracy")}
         row |= {f"slope_{fit}": results.slope(model, fit).get("estimate") for fit in ("all", "non_critical")}
+        if not results.has_one_slope:
+            row["total_slope"] = results.row("fits", model=model, fit="all").get("total_slope")
         row |= {key: value for key, value in overall.items() if key not in ("circuit", "verdict")}
         row |= {"suites_underpredicted": (suites["verdict"] == UNDER).sum()} if overall else {}
         row |= {"gain_nats": results.row("model_fit", model=model).get("gain_nats")}
@@ -72,12 +74,15 @@ def key_numbers(results: Results) -> pd.DataFrame:
 
 def _about_times(results: Results) -> Iterator[_Specification]:
     table, level, unit = results.select, results.level, results.slope_unit
-    digits = 1 if unit == "ms/bit" else 4
-    in_ms = f"in ms per word, with {level} intervals"
+    digits = results.slope_digits
+    in_ms = f"in ms per {results.timed_unit}, with {level} intervals"
+    if results.on_log_scale:
+        in_ms += f". {LOG_SCALE_NOTICE.removesuffix('.')}"
     summary = {
         "SG score": number_column("sg_score", 3),
         f"Slope, all ({unit})": number_column("slope_all", digits),
         "Slope, non-critical": number_column("slope_non_critical", digits),
+        "Slope, all surprisal terms": number_column("total_slope", digits),
         **_EFFECT,
         "Predicted share (%)": number_column("predicted_share", 0, ("share_low", "share_high"), 100),
     }

@@ -95,14 +95,13 @@ def _about_grammar(results: Results, looks: Looks) -> Iterator[_Named]:
 def _about_times(results: Results, looks: Looks) -> Iterator[_Named]:
     readers = "Simulated readers" if results.simulated else "Humans"
     everyone = {readers: HUMAN_LOOK} | looks
+    in_ms = "raw ms; slope from log times" if results.on_log_scale else "ms"
     if results.has("effects"):
         overall = results.select("effects_by_circuit", circuit=ALL).assign(suite="Mean of suites")
         effects = results.select("effects").dropna(subset="observed_ms")
         effects = pd.concat([effects, overall.dropna(subset="low")]) if effects["suite"].nunique() > 1 else effects
-        yield (
-            "slowdown",
-            charts.dots(_with_readers(effects, readers), everyone, "Slowdown (ms), observed and predicted"),
-        )
+        title = f"Slowdown ({in_ms}), observed and predicted"
+        yield "slowdown", charts.dots(_with_readers(effects, readers), everyone, title)
         shares = results.select("consistency").replace({"suite": {ALL: "Mean of suites"}})
         people = _as_dots(_fullest(shares), "suite", "human_share").assign(model=readers)
         shares = pd.concat([people, _as_dots(shares, "suite", "model_share")])
@@ -115,7 +114,10 @@ def _about_times(results: Results, looks: Looks) -> Iterator[_Named]:
     if results.has("effects_after"):
         after = results.select("effects_after").sort_values(["suite", "regions_after"], kind="stable")
         after = after.assign(suite=after["suite"] + " +" + after["regions_after"].astype(str))
-        yield ("slowdown_after", charts.dots(_with_readers(after, readers), everyone, "Slowdown (ms) in later regions"))
+        yield (
+            "slowdown_after",
+            charts.dots(_with_readers(after, readers), everyone, f"Slowdown ({in_ms}) in later regions"),
+        )
     if results.has("residuals"):
         yield (
             "residuals",
@@ -125,14 +127,16 @@ def _about_times(results: Results, looks: Looks) -> Iterator[_Named]:
         yield (
             "robustness",
             charts.dots(
-                _as_dots(results.select("robustness"), "choice", "underprediction_ms"), looks, "Underprediction (ms)"
+                _as_dots(results.select("robustness"), "choice", "underprediction_ms"),
+                looks,
+                "Underprediction (raw ms)",
             ),
         )
     for name, draw in (("rt_by_surprisal", _rt_by_surprisal), ("scalar", _scalar), ("model_fit", _model_fit)):
         if results.has(name):
             yield name, draw(results.select(name), looks)
     for suite, rows in results.select("profiles").groupby("suite", sort=False) if results.has("profiles") else ():
-        yield profile_name(suite), _profile(rows, looks, readers)
+        yield profile_name(suite), _profile(rows, looks, readers, results.timed_unit)
 
 
 def _fullest(table: pd.DataFrame) -> pd.DataFrame:
@@ -204,12 +208,12 @@ def _model_fit(table: pd.DataFrame, looks: Looks) -> Figure:
         axes.set_xlabel(title)
         axes.margins(x=0.15)
         axes.locator_params(axis="x", nbins=3)
-    panels[0].set_ylabel("Held-out gain\n(millinats per word)")
+    panels[0].set_ylabel("Held-out gain\n(millinats per response)")
     charts.model_legend(figure, {model: looks[model] for model in table["model"]})
     return figure
 
 
-def _profile(table: pd.DataFrame, looks: Looks, readers: str) -> Figure:
+def _profile(table: pd.DataFrame, looks: Looks, readers: str, timed_unit: str) -> Figure:
     """The readers' times, and beside them on the same scale what each model's non-critical fit predicts."""
     numbered = table["region"].str.fullmatch("[0-9]+").all()
     order = table.assign(position=table["region"].astype(int) if numbered else table["position"])
@@ -255,7 +259,7 @@ def _profile(table: pd.DataFrame, looks: Looks, readers: str) -> Figure:
             rotation_mode="anchor",
             size=6.5,
         )
-    figure.supylabel("Time per word (ms)", size="medium")
+    figure.supylabel(f"Time per {timed_unit} (ms)", size="medium")
     handles = {
         c: Line2D([], [], color="black", linestyle=s, marker=m, markerfacecolor="white") for c, (s, m) in styles.items()
     }

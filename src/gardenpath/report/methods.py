@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from gardenpath.report.finding import count, listing
-from gardenpath.report.results import SIMULATED_NOTICE, Results
+from gardenpath.report.results import LOG_SCALE_NOTICE, SIMULATED_NOTICE, Results
 from gardenpath.stats.matching import FILLER
 
 CITATIONS = {  # the keys of references.bib
@@ -70,7 +70,7 @@ def _model(name: str, info: dict[str, Any]) -> Claim:
                 f"a {trained['order']}-gram model with modified Kneser-Ney smoothing" if trained else "an n-gram model"
             )
             text = f"{kind}, queried through KenLM"
-            keys += ["heafield2013"] * bool(trained) + ["heafield2011"]
+            keys += ["heafield2013", "heafield2011"] if trained else ["heafield2011"]
         case family if trained:
             kind, *keys = _NETWORKS[family]
             text = (
@@ -88,8 +88,10 @@ def _model(name: str, info: dict[str, Any]) -> Claim:
             text = f"the pretrained transformer {info['source']} (revision {revision}, {info['precision']})"
     if trained:
         text += f", trained on {count(trained['train_tokens'], 'token')} of {listing(trained['corpus']['source'])}"
-        text += ", in that order" * (trained["corpus"]["presentation"] == "ordered")
-        keys += ["merity2016"] * ("wikitext-2" in trained["corpus"]["source"])
+        if trained["corpus"]["presentation"] == "ordered":
+            text += ", in that order"
+        if "wikitext-2" in trained["corpus"]["source"]:
+            keys.append("merity2016")
     if method := info.get("method"):
         text += f", scored by {_MASKED[method][0]}"
         keys.append(_MASKED[method][1])
@@ -107,7 +109,7 @@ def _grids(results: Results) -> Iterator[Claim]:
     if results.hidden:
         models = results.select("grid_scores").drop_duplicates("model")
         amounts = listing([f"{tokens:,}" for tokens in sorted(set(models["train_tokens"]))])
-        seeds = f" and {count(models['seed'].nunique(), 'seed')}" * bool(models["seed"].notna().any())
+        seeds = f" and {count(models['seed'].nunique(), 'seed')}" if models["seed"].notna().any() else ""
         yield Claim(f"The learning curves come from {count(len(models), 'model')}, over {amounts} tokens{seeds}")
     if results.has("size_steps") and results.select("size_steps")["bayes_factor"].notna().any():
         yield Claim("Steps in size were tested over seeds by two-sample JZS Bayes factors", ("rouder2009",))
@@ -140,7 +142,11 @@ def _human(results: Results) -> Iterator[Claim]:
     human, analysis = results.human, results.study.analysis
     if results.simulated:
         yield Claim(SIMULATED_NOTICE.removesuffix("."))
-    who = f"from {count(human['participants'], 'participant')}" if human["participants"] else "as means per word"
+    who = (
+        f"from {count(human['participants'], 'participant')}"
+        if human["participants"]
+        else f"as means per {results.timed_unit}"
+    )
     yield Claim(
         f"We read {human['words']:,} {human['task'].replace('self_paced', 'self-paced reading')} responses {who}"
     )
@@ -153,8 +159,9 @@ def _human(results: Results) -> Iterator[Claim]:
         yield Claim(f"{count(fillers['sentence'].nunique(), 'sentence')} in no suite served as fillers")
     if not results.has("fits"):
         return
-    for (method, formula), fits in results.select("fits").groupby(["method", "formula"], sort=False):
-        errors = "clustered errors" if analysis.clustered else "classical errors"
+    kinds = results.select("fits").groupby(["method", "standard_errors", "formula"], sort=False)
+    for (method, errors, formula), fits in kinds:
+        errors = "classical errors" if errors == "classical" else f"errors {errors}"
         how = "a linear mixed model, by maximum likelihood" if method == "mixed" else f"least squares with {errors}"
         which = listing([f"{row.model} on {row.fit.replace('_', '-')} words" for row in fits.itertuples()])
         scope = (
@@ -171,21 +178,26 @@ def _human(results: Results) -> Iterator[Claim]:
             yield Claim(f"Frequency was the data’s column {column}")
         else:
             yield Claim(f"Frequency was the Zipf value from wordfreq (language {analysis.language})", ("speer2022",))
+    if human["length_column"] and "length" in set(results.select("coefficients")["term"]):
+        yield Claim(f"Length was the data’s column {human['length_column']}")
     if results.has("effects"):
         yield Claim(
-            "A contrast was the mean time per word on its harder side less that on its easier side, averaged over "
-            "items; the predicted slowdown was the same contrast of surprisal’s terms in the fit on all words",
+            f"A contrast was the mean time per {results.timed_unit} on its harder side minus that on its easier side, "
+            "averaged over items; the predicted slowdown was the same contrast of surprisal’s terms in the fit on "
+            "all words",
             ("wilcox2021",),
         )
+        if results.on_log_scale:
+            yield Claim(LOG_SCALE_NOTICE.removesuffix("."))
         sampled = "items and participants" if human["participants"] else "items"
         yield Claim(
             f"The {results.level} intervals carry the sampling of {sampled} and the uncertainty of the slope, and "
             "p-values are Holm-corrected for the number of suites",
-            ("cameron2011",) * bool(human["participants"]),
+            ("cameron2011",) if human["participants"] else (),
         )
     if fit := results.row("model_fit"):
+        regression = "regression with an intercept per participant" if human["participants"] else "regression"
         yield Claim(
             "Fit to the reading times was the gain in held-out log-likelihood from adding surprisal to a least-squares "
-            f"regression{' with an intercept per participant' * bool(human['participants'])}, over {fit['folds']} "
-            f"folds that kept items apart (seed {analysis.seed})"
+            f"{regression}, over {fit['folds']} folds that kept items apart (seed {analysis.seed})"
         )

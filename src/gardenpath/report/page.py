@@ -14,7 +14,7 @@ from gardenpath.human.trials import summary_lines
 from gardenpath.report import finding, methods
 from gardenpath.report.display import displays
 from gardenpath.report.figures import Picture, profile_name
-from gardenpath.report.results import SIMULATED_NOTICE, Results
+from gardenpath.report.results import LOG_SCALE_NOTICE, SIMULATED_NOTICE, Results
 
 
 def write_page(results: Results, pictures: dict[str, Picture], path: Path) -> None:
@@ -33,6 +33,7 @@ def write_page(results: Results, pictures: dict[str, Picture], path: Path) -> No
         results=results,
         title=results.study.title or "gardenpath report",
         notice=SIMULATED_NOTICE if results.simulated else None,
+        log_scale_notice=LOG_SCALE_NOTICE,
         finding=finding,
         pictures=pictures,
         displays=displays(results),

@@ -106,7 +106,7 @@ def _macros(numbers: dict[str, Any], results: Results) -> str:
         r"\providecommand{\gp}[2]{\ifcsname gp@#1@#2\endcsname\csname gp@#1@#2\endcsname"
         r"\else\errmessage{gardenpath has no number #2 for #1}\fi}",
     ]
-    digits = _DIGITS | {"slope": 1 if results.slope_unit == "ms/bit" else 4}
+    digits = _DIGITS | {"slope": results.slope_digits}
     for owner, values in {"humans": numbers["humans"], **numbers["models"]}.items():
         for key, value in values.items():
             places = 4 if key in ("p", "p_adjusted") else next((n for part, n in digits.items() if part in key), 0)

@@ -9,10 +9,14 @@ from typing import Any
 import pandas as pd
 
 from gardenpath.stats.accuracy import ALL
-from gardenpath.stats.predictors import SURPRISAL
 from gardenpath.study import Study
+from gardenpath.study.regression import SURPRISAL, SURPRISALS, names_in
 
 SIMULATED_NOTICE = "The reaction times are simulated: they are not from people."
+LOG_SCALE_NOTICE = (
+    "Only the slope was fitted to log times. Observed slowdowns are differences of raw times, and predictions were "
+    "converted back to milliseconds."
+)
 _PACKAGES = "gardenpath torch transformers kenlm ufal-kenlm mixedlm statsmodels wordfreq numpy pandas scipy snakemake"
 
 
@@ -82,8 +86,28 @@ class Results:
         return self.row("coefficients", model=model, fit=fit, term=SURPRISAL)
 
     @property
+    def on_log_scale(self) -> bool:
+        """Whether the linking models were fitted to the logarithm of the times."""
+        return bool(self.row("coefficients").get("response", "rt_ms") != "rt_ms")
+
+    @property
     def slope_unit(self) -> str:
-        return "ms/bit" if self.row("coefficients").get("response", "rt_ms") == "rt_ms" else "log ms/bit"
+        return "log ms/bit" if self.on_log_scale else "ms/bit"
+
+    @property
+    def slope_digits(self) -> int:
+        return 4 if self.on_log_scale else 1
+
+    @property
+    def has_one_slope(self) -> bool:
+        """Whether surprisal enters the linking models just once, without spillover or interactions."""
+        terms = self.select("coefficients")["term"] if self.has("coefficients") else []
+        return all(term == SURPRISAL or set(SURPRISALS).isdisjoint(names_in(term)) for term in terms)
+
+    @property
+    def timed_unit(self) -> str:
+        """What one reading time is the time of: a word, or a phrase."""
+        return str(self.human.get("timed_unit", "word"))
 
     def provenance(self) -> dict[str, Any]:
         """All that is needed to repeat the run. It holds no folder and no name of a participant's file."""

@@ -11,8 +11,8 @@ from gardenpath.errors import log
 from gardenpath.stats.contrasts import Codes, Floats
 from gardenpath.stats.effects import holm
 from gardenpath.stats.fitting import fixed_design, usable
-from gardenpath.stats.predictors import SURPRISAL, with_surprisal
-from gardenpath.study.regression import Analysis, Regression
+from gardenpath.stats.predictors import with_surprisal
+from gardenpath.study.regression import SURPRISAL, Analysis, Regression
 
 _MIN_ROWS, _MIN_CLUSTERS = 50, 4
 
@@ -34,7 +34,7 @@ def compare(
 
     gains, table = {}, []
     for name in covered:
-        design, _, of_surprisal = fixed_design(rows[name][common], regression.fixed)
+        design, _, of_surprisal = fixed_design(rows[name][common], regression)
         baseline, full = (held_out_nats(x, response, reader, fold) for x in (design[:, ~of_surprisal], design))
         gains[name] = full - baseline
         bits_per_word = rows[name][common].drop_duplicates(["sentence", "start"])

@@ -34,6 +34,12 @@ def suite_contrasts(suites: Sequence[Suite], replacements: Mapping[str, Sequence
     names = [suite.name for suite in suites]
     for name in replacements.keys() - set(names):
         raise GardenpathError(f"'contrasts' names the suite '{name}', which the study lacks. {suggest(name, names)}")
+    for suite in suites:
+        if suite.name not in replacements and any(len(f.contrasts) < len(f.inequalities) for f in suite.formulas):
+            log.warning(
+                f"A prediction of '{suite.name}' has a comparison that is no difference between conditions, so it "
+                "gives no slowdown. To test one there, write it under 'contrasts'."
+            )
     rows = [
         row
         for suite in suites
@@ -42,6 +48,18 @@ def suite_contrasts(suites: Sequence[Suite], replacements: Mapping[str, Sequence
         )
     ]
     return pd.DataFrame(rows, columns=_CONTRAST_COLUMNS).astype({"weight": float})
+
+
+def predicted_cells(suites: Sequence[Suite]) -> pd.DataFrame:
+    """Return the cells that any `<` or `>` of the suites' own predictions names."""
+    cells = [
+        (suite.name, cell.condition, cell.region)
+        for suite in suites
+        for formula in suite.formulas
+        for inequality in formula.inequalities
+        for cell in inequality.weights()
+    ]
+    return pd.DataFrame(cells, columns=CELL, dtype="str")
 
 
 def _contrast_rows(
@@ -108,7 +126,7 @@ def _own_contrasts(text: str, design: Design, conditions: list[str], regions: li
     """`harder > easier` for each critical region, or a formula as in a suite."""
     place = f"'design', the contrast {excerpt(text)}"
     if "%" in text:
-        contrasts = parse(text, place).contrasts
+        contrasts = parse(text, place).require_contrasts(place)
     else:
         sides = re.split(r"\s*([<>])\s*" if re.search("[<>]", text) else r"\s+([-−–])\s+", text.strip())
         if len(sides) != 3 or not design.critical:
@@ -137,6 +155,12 @@ def completed(cells: pd.DataFrame, contrasts: pd.DataFrame, rows: pd.DataFrame, 
     return pd.concat(parts, ignore_index=True)
 
 
+def cells_of_words(rows: pd.DataFrame, contrasts: pd.DataFrame) -> pd.DataFrame:
+    """Return the cells of rows that each name their own suite, item, condition and region, as simulated ones do."""
+    cells = rows[["suite", "item", "condition", "region", "region_name"]].assign(position=0)
+    return completed(cells.reset_index(names="response"), contrasts, rows, 0)
+
+
 def sides(contrasts: pd.DataFrame) -> pd.DataFrame:
     """Whether each critical cell is expected to be harder or easier.
 
@@ -144,5 +168,5 @@ def sides(contrasts: pd.DataFrame) -> pd.DataFrame:
     """
     size = contrasts.groupby(["suite", "contrast"])["condition"].transform("nunique")
     plain = contrasts[size == size.groupby(contrasts["suite"]).transform("min")]
-    total = plain.groupby(CELL)["weight"].sum()
+    total = plain.groupby(CELL)["weight"].sum().round(9)  # thirds do not add up exactly
     return total[total != 0].gt(0).map({True: HARDER, False: EASIER}).rename("side").reset_index()

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import special
 
 from gardenpath.stats.fitting import Fit
-from gardenpath.stats.predictors import SURPRISAL
+from gardenpath.study.regression import SURPRISAL
 from gardenpath.suites.formula import WHOLE_SENTENCE
 
 _BINS = 12
@@ -28,7 +28,8 @@ def coefficients(fit: Fit, level: float) -> pd.DataFrame:
     )
 
 
-def summary(fit: Fit) -> dict[str, object]:
+def summary(fit: Fit, level: float) -> dict[str, object]:
+    margin = special.ndtri((1 + level) / 2) * fit.total_slope_error
     return {
         "method": fit.method,
         "formula": str(fit.regression),
@@ -38,6 +39,10 @@ def summary(fit: Fit) -> dict[str, object]:
         "converged": True,  # a structure that does not converge is simplified, which `note` then says
         "singular": fit.singular,
         "note": fit.note,
+        "standard_errors": fit.standard_errors,
+        "total_slope": fit.total_slope,
+        "total_slope_low": fit.total_slope - margin,
+        "total_slope_high": fit.total_slope + margin,
     }
 
 

@@ -8,9 +8,10 @@ from scipy import special
 
 from gardenpath.stats.contrasts import Contrasts, Floats
 from gardenpath.stats.fitting import Fit, Mask
-from gardenpath.stats.predictors import SURPRISAL
+from gardenpath.study.regression import SURPRISAL
 
 UNDER, OVER, UNCLEAR, TOO_LITTLE = "underpredicts", "overpredicts", "no clear difference", "too little data"
+NO_SLOPE = "no positive slope"  # such a model predicts no slowdown for any surprising word, so it cannot fall short
 _SCALES = np.round(np.geomspace(1, 100, 41), 2)
 
 
@@ -33,7 +34,13 @@ def effects(
         adjusted = holm(p)
         share = _ratio(predicted, observed, v_predicted, v_observed, shared, t)
         factor = _ratio(observed, predicted, v_observed, v_predicted, shared, t)
-    verdict = np.select([np.isnan(freedom), ~(adjusted < 1 - level), gap > 0], [TOO_LITTLE, UNCLEAR, UNDER], OVER)
+    verdicts = {
+        TOO_LITTLE: np.isnan(freedom),
+        NO_SLOPE: np.full(len(gap), fit.total_slope <= 0),
+        UNCLEAR: ~(adjusted < 1 - level),
+        UNDER: gap > 0,
+    }
+    verdict = np.select(list(verdicts.values()), list(verdicts), OVER)  # the first that applies
     numbers = {
         "observed_ms": observed,
         "predicted_ms": predicted,

@@ -11,10 +11,22 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gardenpath.errors import GardenpathError, single_line
-from gardenpath.stats.predictors import SURPRISAL, lagged
-from gardenpath.study.regression import NAME, Analysis, RandomTerm, Regression, names_in
+from gardenpath.stats.variables import variable
+from gardenpath.study.regression import (
+    NAME,
+    SURPRISAL,
+    WORD_PROPERTIES,
+    Analysis,
+    RandomTerm,
+    Regression,
+    lagged,
+    names_in,
+    quoted_if_needed,
+)
 
-_PREDICTORS = (SURPRISAL, "length", "frequency")
+_PREDICTORS = (SURPRISAL, *WORD_PROPERTIES)
+_DEFAULT_RANDOM = tuple(RandomTerm(group, _PREDICTORS) for group in ("participant", "sentence"))
+_INTERCEPT = "intercept"
 _MIN_GROUPS = 3
 _MAX_LEVELS = 100
 _SMALLEST_START = 0.02
@@ -29,9 +41,13 @@ class CannotFit(Exception):
 
 @dataclass(frozen=True)
 class Fit:
-    """`design` and `fitted` cover every row given, also those that the fit was not estimated on."""
+    """`design` and `fitted` cover every row given, also those that the fit was not estimated on.
 
-    regression: Regression
+    `total_slope` is the mean change in the response when a word and each earlier word in the regression gain one
+    bit. Without spillover or interactions it is the coefficient of surprisal.
+    """
+
+    regression: Regression  # as it was fitted, without the terms that had to be left out
     terms: list[str]
     of_surprisal: Mask
     design: Floats
@@ -42,7 +58,10 @@ class Fit:
     n: int
     log_likelihood: float
     sigma: float
+    total_slope: float
+    total_slope_error: float
     method: str
+    standard_errors: str
     singular: bool
     note: str
     theta: Floats | None  # the random effects' parameters
@@ -63,15 +82,14 @@ def planned_regression(analysis: Analysis, lags: int) -> Regression:
     if analysis.formula:
         regression = Regression.parse(analysis.formula)
     else:
-        random = tuple(RandomTerm(group, _PREDICTORS) for group in ("participant", "sentence"))
-        regression = Regression(" + ".join(_PREDICTORS), random)
+        regression = Regression(" + ".join(_PREDICTORS), _DEFAULT_RANDOM)
     regression = replace(regression, log_rt=regression.log_rt or analysis.rt_scale == "log")
     regression = with_terms(regression, analysis.covariates)
     return with_lags(replace(regression, random=()) if analysis.method == "ols" else regression, lags)
 
 
 def with_terms(regression: Regression, names: Sequence[str]) -> Regression:
-    new = [name if name.isidentifier() else f"`{name}`" for name in names if name not in names_in(regression.fixed)]
+    new = [quoted_if_needed(name) for name in names if name not in names_in(regression.fixed)]
     return replace(regression, fixed=" + ".join([regression.fixed, *new]))
 
 
@@ -81,30 +99,43 @@ def with_lags(regression: Regression, lags: int) -> Regression:
 
 
 def usable(rows: pd.DataFrame, regression: Regression) -> Mask:
-    complete = rows[regression.variables].notna().all(axis=1) & ((rows["rt_ms"] > 0) | (not regression.log_rt))
+    complete = (rows["rt_ms"] > 0) | (not regression.log_rt)
+    for name in regression.variables:
+        complete &= variable(rows, name).notna()
     return np.asarray(complete, dtype=bool)
 
 
-def fixed_design(rows: pd.DataFrame, fixed: str) -> tuple[Floats, list[str], Mask]:
-    """The design matrix, its terms, and which of them involve surprisal."""
-    names = names_in(fixed)
-    safe = {name: f"v{number}v" for number, name in enumerate(names)}
+def fixed_design(rows: pd.DataFrame, regression: Regression, added_bits: float = 0) -> tuple[Floats, list[str], Mask]:
+    """Return the design matrix, its terms, and which of them involve surprisal.
+
+    With `added_bits`, the matrix is the one for words whose surprisals are all that much higher.
+    """
+    placeholders = {name: f"v{number}v" for number, name in enumerate(names_in(regression.fixed))}
     frame = pd.DataFrame(index=range(len(rows)))
-    for name in names:
-        numeric = pd.api.types.is_numeric_dtype(rows[name])
-        if not numeric and rows[name].nunique() > _MAX_LEVELS:
+    for name, placeholder in placeholders.items():
+        values = variable(rows, name)
+        if pd.api.types.is_numeric_dtype(values):
+            frame[placeholder] = values.to_numpy(float) + (added_bits if name in regression.surprisals else 0)
+        elif values.nunique() > _MAX_LEVELS:
             raise GardenpathError(f"The predictor '{name}' has over {_MAX_LEVELS} categories. Make it a random term.")
-        frame[safe[name]] = rows[name].to_numpy(float) if numeric else pd.Categorical(rows[name].tolist())
+        else:
+            frame[placeholder] = pd.Categorical(values.tolist())
+    formula = NAME.sub(lambda match: placeholders[match[1] or match[2]], regression.fixed)
     try:
-        matrix = formulaic.model_matrix(NAME.sub(lambda m: safe[m[1] or m[2]], fixed), frame, context={})
+        matrix = formulaic.model_matrix(formula, frame, context={})
     except formulaic.errors.FormulaicError as error:
         raise GardenpathError(
-            f"The formula '{fixed}' cannot be expanded ({single_line(error, 80)}). Correct it."
+            f"The formula '{regression.fixed}' cannot be expanded ({single_line(error, 80)}). Correct it."
         ) from error
-    original = {placeholder: name for name, placeholder in safe.items()}
-    terms = [NAME.sub(lambda m: original.get(m[0], m[0]), column) for column in matrix.columns]
-    of_surprisal = [any(original.get(v, "").startswith(SURPRISAL) for v in names_in(c)) for c in matrix.columns]
-    return (matrix.to_numpy(float), [term.replace("Intercept", "intercept") for term in terms], np.array(of_surprisal))
+    # A column of the user's may itself be called intercept.
+    shown = {placeholder: f"`{name}`" if name == _INTERCEPT else name for name, placeholder in placeholders.items()}
+    terms = [
+        _INTERCEPT if column == "Intercept" else NAME.sub(lambda match: shown.get(match[0], match[0]), column)
+        for column in matrix.columns
+    ]
+    surprisals = {placeholder for name, placeholder in placeholders.items() if name in regression.surprisals}
+    of_surprisal = [not surprisals.isdisjoint(names_in(column)) for column in matrix.columns]
+    return matrix.to_numpy(float), terms, np.array(of_surprisal)
 
 
 def fit(
@@ -117,7 +148,8 @@ def fit(
     on = np.ones(len(rows), dtype=bool) if on is None else on
     if on.sum() < 10:
         raise CannotFit(f"only {on.sum()} responses have every predictor")
-    design, terms, of_surprisal = fixed_design(rows, regression.fixed)
+    design, terms, of_surprisal = fixed_design(rows, regression)
+    per_bit = (fixed_design(rows, regression, added_bits=1)[0] - design)[on].mean(axis=0)
     # Raw counts beside bits would stall the optimiser. Columns are scaled but not centred, since
     # centring would change what uncorrelated random slopes mean.
     scale = np.where(design[on].std(axis=0) > 0, design[on].std(axis=0), 1.0)
@@ -132,7 +164,11 @@ def fit(
     design, scale, rt_ms = design[:, kept], scale[kept], rows["rt_ms"].to_numpy(float)
     response = np.log(rt_ms) if regression.log_rt else rt_ms
 
-    planned = [term for term in regression.random if (rows[term.group] != "").any()]  # word means have no participants
+    planned = [term for term in regression.random if (variable(rows, term.group) != "").any()]
+    for term in regression.random:
+        # The default formula also serves word means, which have no participants.
+        if term not in planned and term not in _DEFAULT_RANDOM:
+            notes.append(f"{term} was left out: the data give no {term.group}. Name its column under 'human: columns'")
     for random in _structures(rows[on], planned):
         if not random:
             result = _least_squares(rows, design / scale, response, on, clustered)
@@ -147,23 +183,34 @@ def fit(
     fitted = result.fitted
     if regression.log_rt:  # Duan's (1983) smearing estimate of the mean
         fitted = np.exp(fitted) * np.exp(response - fitted)[on].mean()
+    beta, covariance = result.beta / scale, result.covariance / np.outer(scale, scale)
+    kept_terms = [term for term, ok in zip(terms, kept, strict=True) if ok]
     return Fit(
-        regression=replace(regression, random=random),
-        terms=[term for term, ok in zip(terms, kept, strict=True) if ok],
+        regression=replace(regression, fixed=regression.fixed if kept.all() else _sum_of(kept_terms), random=random),
+        terms=kept_terms,
         of_surprisal=of_surprisal[kept],
         design=design,
-        beta=result.beta / scale,
-        covariance=result.covariance / np.outer(scale, scale),
+        beta=beta,
+        covariance=covariance,
         fitted=fitted,
         rt_ms=rt_ms,
         n=int(on.sum()),
         log_likelihood=result.log_likelihood,
         sigma=result.sigma,
+        total_slope=float(per_bit[kept] @ beta),
+        total_slope_error=float(np.sqrt(per_bit[kept] @ covariance @ per_bit[kept])),
         method="mixed" if random else "ols",
+        standard_errors=result.standard_errors,
         singular=result.singular,
         note="; ".join(notes),
         theta=result.theta,
     )
+
+
+def _sum_of(terms: Sequence[str]) -> str:
+    """Write the fixed part of a formula that has just these columns of the design matrix."""
+    slopes = [term for term in terms if term != _INTERCEPT]
+    return " + ".join(slopes if _INTERCEPT in terms else ["0", *slopes])
 
 
 @dataclass(frozen=True)
@@ -175,6 +222,7 @@ class _Result:
     sigma: float
     singular: bool = False
     theta: Floats | None = None
+    standard_errors: str = "from the mixed model"
 
 
 def _independent(design: Floats) -> Mask:
@@ -189,14 +237,14 @@ def _independent(design: Floats) -> Mask:
 def _structures(rows: pd.DataFrame, wanted: Sequence[RandomTerm]) -> Iterator[tuple[RandomTerm, ...]]:
     """The random structures to try in turn: all that the data allow, surprisal slopes only, intercepts, none."""
     possible = [
-        replace(term, slopes=tuple(slope for slope in term.slopes if rows[slope].nunique() > 1))
+        replace(term, slopes=tuple(slope for slope in term.slopes if variable(rows, slope).nunique() > 1))
         for term in wanted
-        if _MIN_GROUPS <= rows[term.group].nunique() < len(rows)
+        if _MIN_GROUPS <= variable(rows, term.group).nunique() < len(rows)
     ]
     yield from dict.fromkeys(
         [
             tuple(term for term in possible if term.slopes or term.intercept),
-            tuple(RandomTerm(term.group, (SURPRISAL,) * (SURPRISAL in term.slopes)) for term in possible),
+            tuple(RandomTerm(term.group, (SURPRISAL,) if SURPRISAL in term.slopes else ()) for term in possible),
             tuple(dict.fromkeys(RandomTerm(term.group) for term in possible)),
             (),
         ]
@@ -211,12 +259,13 @@ def _mixed(
     parts = ["0", *frame.columns]
     groups = list(dict.fromkeys(term.group for term in random))
     for number, term in enumerate(random):
-        frame[f"g{groups.index(term.group)}"] = pd.factorize(rows[term.group])[0]
+        frame[f"g{groups.index(term.group)}"] = pd.factorize(variable(rows, term.group))[0]
         slopes = [f"z{number}x{place}" for place in range(len(term.slopes))]
         for slope, name in zip(slopes, term.slopes, strict=True):
-            if not pd.api.types.is_numeric_dtype(rows[name]):
+            values = variable(rows, name)
+            if not pd.api.types.is_numeric_dtype(values):
                 raise GardenpathError(f"The random slope '{name}' is not a number. Code it as one, say -0.5 and 0.5.")
-            frame[slope] = rows[name].to_numpy(float) / rows[name].to_numpy(float)[on].std()
+            frame[slope] = values.to_numpy(float) / values.to_numpy(float)[on].std()
         bar = "||" if slopes and not term.correlated else "|"
         parts.append(f"({' + '.join([str(int(term.intercept)), *slopes])} {bar} g{groups.index(term.group)})")
     if start is not None:  # at zero the gradient vanishes, and the search would stay there
@@ -238,10 +287,12 @@ def _mixed(
 def _least_squares(rows: pd.DataFrame, design: Floats, response: Floats, on: Mask, clustered: bool) -> _Result:
     from statsmodels.regression.linear_model import OLS  # slow to import, and not the default
 
-    codes = [pd.factorize(rows[name][on])[0] for name in ("participant", "sentence")]
-    groups = [code for code in codes if clustered and code.max() + 1 >= _MIN_GROUPS]
+    names = [name for name in ("participant", "sentence") if clustered and rows[name][on].nunique() >= _MIN_GROUPS]
+    groups = [pd.factorize(rows[name][on])[0] for name in names]
     options = {"cov_type": "cluster", "cov_kwds": {"groups": np.column_stack(groups).squeeze()}} if groups else {}
     model = OLS(response[on], design[on]).fit(**options)
     values, vectors = np.linalg.eigh(model.cov_params())  # two-way clustering can give negative variances
     covariance = (vectors * values.clip(min=0)) @ vectors.T
-    return _Result(model.params, covariance, design @ model.params, model.llf, float(np.sqrt(model.scale)))
+    errors = f"clustered by {' and '.join(names)}" if names else "classical"
+    sigma = float(np.sqrt(model.scale))
+    return _Result(model.params, covariance, design @ model.params, model.llf, sigma, standard_errors=errors)

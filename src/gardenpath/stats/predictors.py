@@ -7,13 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gardenpath.errors import GardenpathError, log
+from gardenpath.study.regression import MAX_LAG, SURPRISAL, WORD_PROPERTIES, lagged
 
-SURPRISAL = "surprisal_bits"
 MIN_LAGS = 2  # always prepared, since the robustness checks use them
-
-
-def lagged(name: str, lag: int) -> str:
-    return f"{name}_lag{lag}" if lag else name
 
 
 def add_lag_spans(rows: pd.DataFrame, words: pd.DataFrame, lags: int) -> pd.DataFrame:
@@ -77,7 +73,7 @@ def add_word_properties(
 ) -> pd.DataFrame:
     """Length in characters and mean Zipf frequency, unless `columns` names a column of `rows` for either."""
     added: dict[str, NDArray[np.float64]] = {}
-    for name in ("length", "frequency"):
+    for name in WORD_PROPERTIES:
         if name in columns:
             own = rows[["sentence", "start", columns[name]]].dropna().drop_duplicates(["sentence", "start"])
             added[name] = rows[columns[name]].to_numpy(float)
@@ -97,5 +93,5 @@ def add_word_properties(
 
 
 def with_surprisal(rows: pd.DataFrame, words: pd.DataFrame, column: str = SURPRISAL) -> pd.DataFrame:
-    lags = [0, *(int(name.removeprefix("start_lag")) for name in rows if name.startswith("start_lag"))]
+    lags = [lag for lag in range(MAX_LAG + 1) if lagged("start", lag) in rows]
     return rows.assign(**{lagged(SURPRISAL, lag): summed(rows, words, words[column], lag) for lag in lags})

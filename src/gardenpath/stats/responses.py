@@ -14,15 +14,15 @@ from gardenpath.human.tidy import COVARIATE
 from gardenpath.human.trials import word_spans
 from gardenpath.stats import design as designs
 from gardenpath.stats import matching
-from gardenpath.stats.predictors import MIN_LAGS, SURPRISAL, add_lag_spans, add_word_properties, lagged
+from gardenpath.stats.predictors import MIN_LAGS, add_lag_spans, add_word_properties
+from gardenpath.stats.variables import check_groups, covariate_columns, property_columns
 from gardenpath.study.human import Human, Task
 from gardenpath.study.materials import Design
-from gardenpath.study.regression import Analysis
+from gardenpath.study.regression import LABELS, LAG_OF, POSITIONS, WORD_PROPERTIES, Analysis, lagged
 from gardenpath.suites.suite import Suite
 from gardenpath.text import Sentence
 
 _DEFAULT_SPILLOVER: dict[Task, int] = {"maze": 0, "self_paced": 2}
-_LABELS = ["participant", "trial", "sentence", "item", "condition", "region", "word", "word_index"]
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,9 @@ def prepare(
     rows = trials[trials["start"] >= 0]
     lags = spillover(analysis, task)
     words = word_frame(word_spans(rows).values())
-    prepared_lags = max(MIN_LAGS, lags, *(lag for lag in range(6) if f"_lag{lag}" in (analysis.formula or "_lag0")), 0)
+    prepared_lags = max(MIN_LAGS, lags, *(LAG_OF.get(name, 0) for name in analysis.variables))
     rows = add_lag_spans(rows, words, prepared_lags)
-    rows = add_word_properties(rows, words, prepared_lags, analysis.language, _property_columns(rows, analysis))
+    rows = add_word_properties(rows, words, prepared_lags, analysis.language, property_columns(rows, analysis))
 
     # Rows that the study sets aside as a kind are no part of the design, and raise no alarm about it.
     relevant = rows[rows["selected"] & ~(rows["practice"] & bool(human.exclude.practice))]
@@ -97,48 +97,38 @@ def prepare(
 
     cells = cells.assign(response=rows.index.get_indexer(cells["response"]))
     cells = cells[cells["response"] >= 0].reset_index(drop=True)
-    responses = mark(_analysed_columns(rows, analysis).reset_index(drop=True), cells, contrasts)
-    if replacements:  # a region that the suite's own formula tests is no ordinary word, whatever is contrasted now
-        responses["critical"] |= _in_contrasts(responses, cells, designs.suite_contrasts(suites, {}))
+    responses = mark(_analysed_columns(rows, analysis, prepared_lags).reset_index(drop=True), cells, contrasts)
+    # A region that the suite's own formula tests is no ordinary word, whatever is contrasted now.
+    responses["critical"] |= _in_contrasts(responses, cells, designs.predicted_cells(suites))
+    check_groups(responses, analysis)
     columns = ["sentence", "match", "stimulus", "stimulus_place"]
     matches = matches.groupby(columns, sort=False)["responses"].sum().reset_index()
     return Experiment(responses, cells, contrasts, counts.reset_index(), matches)
 
 
 def described(experiment: Experiment, trials: pd.DataFrame, analysis: Analysis, task: Task) -> dict[str, object]:
+    columns = property_columns(trials, analysis)
     return {
         "analysed": len(experiment.responses),
         "analysed_participants": len({*experiment.responses["participant"].unique()} - {""}),
         "lags": spillover(analysis, task),
-        "frequency_column": _property_columns(trials, analysis).get("frequency", "").removeprefix(COVARIATE),
+        "frequency_column": columns.get("frequency", "").removeprefix(COVARIATE),
+        "length_column": columns.get("length", "").removeprefix(COVARIATE),
+        "timed_unit": _name_timed_unit(experiment.responses["n_words"]),
     }
 
 
-def _property_columns(rows: pd.DataFrame, analysis: Analysis) -> dict[str, str]:
-    """A formula that says `length` means the file's own column, if it has one."""
-    columns = {}
-    for name in ("length", "frequency"):
-        chosen = getattr(analysis, name)
-        column = COVARIATE + (chosen or name)
-        if column in rows and pd.api.types.is_float_dtype(rows[column]):
-            columns[name] = column
-        elif chosen:
-            raise GardenpathError(f"The human data have no column '{chosen}' of numbers, for '{name}'. Name one.")
-    return columns
+def _name_timed_unit(word_counts: pd.Series) -> str:
+    """Return what one reading time is the time of."""
+    if (word_counts <= 1).all():
+        return "word"
+    return "phrase" if (word_counts > 1).mean() >= 0.5 else "word or phrase"
 
 
-def _analysed_columns(rows: pd.DataFrame, analysis: Analysis) -> pd.DataFrame:
-    own = [name for name in rows if name.split("_lag")[0] in ("start", "end", "length", "frequency")]
-    table = rows[[*_LABELS, "rt_ms", *own]].astype({"word_index": int})
-    for name in analysis.columns:
-        if name in table or name.split("_lag")[0] == SURPRISAL:
-            continue
-        if COVARIATE + name not in rows or rows[COVARIATE + name].isna().all():
-            raise GardenpathError(
-                f"'analysis' names '{name}', which is no column of the human data. Check its spelling."
-            )
-        table[name] = rows[COVARIATE + name]
-    return table
+def _analysed_columns(rows: pd.DataFrame, analysis: Analysis, lags: int) -> pd.DataFrame:
+    by_lag = [lagged(name, lag) for name in ("start", "end", *WORD_PROPERTIES) for lag in range(lags + 1)]
+    columns = [*LABELS, *POSITIONS, "n_words", "rt_ms", *by_lag, *covariate_columns(rows, analysis)]
+    return rows[columns].astype({"word_index": int})
 
 
 def mark(responses: pd.DataFrame, cells: pd.DataFrame, contrasts: pd.DataFrame) -> pd.DataFrame:

@@ -10,9 +10,9 @@ from gardenpath.human.exclusions import outlying
 from gardenpath.stats.contrasts import Contrasts
 from gardenpath.stats.effects import UNDER, effects
 from gardenpath.stats.fitting import CannotFit, Fit, fit, planned_regression, usable, with_terms
-from gardenpath.stats.predictors import MIN_LAGS, SURPRISAL, with_surprisal
+from gardenpath.stats.predictors import MIN_LAGS, with_surprisal
 from gardenpath.stats.responses import Experiment
-from gardenpath.study.regression import Analysis, Regression
+from gardenpath.study.regression import SURPRISAL, Analysis, Regression
 
 AS_PLANNED = "As planned"
 _TRIM_SD = 2.5
@@ -43,6 +43,8 @@ def robustness(
         except CannotFit as reason:
             results.append({"choice": choice.label, "note": f"not computed: {reason}"})
             continue
+        if choice.regression.surprisals != fits["all"].regression.surprisals:  # a curve has no one slope
+            fitted = replace(fitted, total_slope=fits["all"].total_slope)
         terms = np.ones(len(fitted.terms), dtype=bool) if choice.every_term else None
         overall, suites = (effects(contrasts, kept, fitted, by, analysis.level, terms) for by in ([], ["suite"]))
         counts = {"suites_underpredicted": (suites["verdict"] == UNDER).sum(), "n": fitted.n, "note": fitted.note}
@@ -62,7 +64,8 @@ def _choices(
     label = "No spillover" if lags else f"Spillover of {MIN_LAGS} words"
     yield _Choice(label, rows, planned_regression(analysis, 0 if lags else MIN_LAGS))
     basis = _spline_basis(rows[SURPRISAL])
-    yield _Choice("Spline in place of the line", rows.assign(**basis), with_terms(planned, list(basis)))
+    curved = replace(with_terms(planned, list(basis)), surprisals=(*planned.surprisals, *basis))
+    yield _Choice("Spline in place of the line", rows.assign(**basis), curved)
     if words["corrected_bits"].notna().any():
         other = "corrected" if words[SURPRISAL].equals(words["plain_bits"]) else "plain"
         yield _Choice(f"{other.capitalize()} word boundary", with_surprisal(rows, words, f"{other}_bits"), planned)
@@ -76,4 +79,4 @@ def _spline_basis(x: pd.Series) -> dict[str, pd.Series]:
     d = [
         ((x - knot).clip(lower=0) ** 3 - (x - knots[-1]).clip(lower=0) ** 3) / (knots[-1] - knot) for knot in knots[:-1]
     ]
-    return {f"{SURPRISAL}_spline{number}": column - d[-1] for number, column in enumerate(d[:-1], 1)}
+    return {f"(spline {number} of {SURPRISAL})": column - d[-1] for number, column in enumerate(d[:-1], 1)}

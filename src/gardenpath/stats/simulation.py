@@ -6,18 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from pydantic import Field, PositiveInt
-from tqdm.auto import tqdm
 
 from gardenpath.errors import GardenpathError
 from gardenpath.settings import Settings
-from gardenpath.stats import design
-from gardenpath.stats.accuracy import ALL, accuracies
-from gardenpath.stats.contrasts import Contrasts
-from gardenpath.stats.effects import UNDER, effects
-from gardenpath.stats.fitting import CannotFit, fit, planned_regression
-from gardenpath.stats.predictors import SURPRISAL, summed, zipf
-from gardenpath.stats.responses import mark
-from gardenpath.study.regression import Analysis
+from gardenpath.stats.planting import cost_shares
+from gardenpath.stats.predictors import summed, zipf
+from gardenpath.study.regression import SURPRISAL
 from gardenpath.suites.suite import Suite
 
 
@@ -27,7 +21,7 @@ class Truth(Settings):
     participants: PositiveInt = 40
     items: PositiveInt | None = None  # per suite
     slope: float = 12.0  # ms per bit
-    extra_cost: float = 100.0  # ms per word on the harder side of a contrast, beyond its surprisal
+    extra_cost: float = 100.0  # ms per word by which each contrast exceeds what its words explain
     intercept: float = 650.0
     per_character: float = 10.0
     per_zipf: float = -5.0
@@ -74,13 +68,10 @@ def materials(suites: Sequence[Suite], words: pd.DataFrame, contrasts: pd.DataFr
         raise GardenpathError(
             f"The model gives no surprisal for '{rows['word'][lacking].iloc[0]}'. Choose one that does."
         )
-    sides = design.sides(contrasts)
-    sides = pd.concat([sides, sides[sides["region"] == "*"].drop(columns="region").merge(rows[design.CELL])])
-    harder = pd.MultiIndex.from_frame(sides.loc[sides["side"] == design.HARDER, design.CELL])
     rows = rows.assign(
         length=rows["word"].str.len().astype(float),
         frequency=rows["word"].map(lambda word: zipf(word, language)).astype(float),
-        harder=pd.MultiIndex.from_frame(rows[design.CELL]).isin(harder),
+        cost_share=cost_shares(rows, contrasts),
         slot=rows.groupby(["suite", "item"], sort=False)["condition"].transform(
             lambda c: pd.factorize(c, sort=True)[0]
         ),
@@ -127,7 +118,7 @@ def simulate(source: Materials, truth: Truth, random: np.random.Generator) -> pd
         + (truth.slope + varying(truth.slope_sd, "reader")) * rows[SURPRISAL].fillna(0)
         + truth.per_character * rows["length"]
         + truth.per_zipf * rows["frequency"]
-        + cost * rows["harder"]
+        + cost * rows["cost_share"]
     )
     skewed = random.lognormal(-(truth.noise**2) / 2, truth.noise, len(rows))  # its mean is 1
     return rows.assign(
@@ -136,36 +127,3 @@ def simulate(source: Materials, truth: Truth, random: np.random.Generator) -> pd
         correct=(random.random(len(rows)) >= truth.error_rate) | (rows["word_index"] == 1),
         simulated=True,
     )
-
-
-def analysed(rows: pd.DataFrame, contrasts: pd.DataFrame, method: str = "ols") -> pd.DataFrame:
-    """The effects per suite and overall of one simulated experiment, as `gardenpath run` would find them."""
-    rows = rows[rows["correct"] & (rows["word_index"] > 1)].reset_index(drop=True)
-    again = " #" + rows["copy"].astype("str")
-    rows = rows.assign(item=rows["item"] + again, sentence=rows["sentence"] + again)
-    cells = rows[["suite", "item", "condition", "region", "region_name"]].assign(position=0)
-    cells = design.completed(cells.reset_index(names="response"), contrasts, rows, 0)
-    rows = mark(rows, cells, contrasts)
-    analysis = Analysis.model_validate({"method": method})
-    fitted, units = fit(rows, planned_regression(analysis, 0)), Contrasts(rows, cells, contrasts)
-    if units.units.empty:
-        raise CannotFit("no item is read on both sides of a contrast")
-    suites, overall = (effects(units, rows, fitted, by, analysis.level) for by in (["suite"], []))
-    return pd.concat([suites, overall.assign(suite=ALL)], ignore_index=True)
-
-
-def power(source: Materials, truth: Truth, runs: int, seed: int) -> pd.DataFrame:
-    """The share of simulated experiments that find underprediction, after correcting for the number of suites."""
-    random = np.random.default_rng(seed)
-    try:
-        rounds = tqdm(range(runs), desc="Simulating", delay=3)
-        results = pd.concat(analysed(simulate(source, truth, random), source.contrasts) for _ in rounds)
-    except CannotFit as reason:
-        raise GardenpathError(
-            f"Such an experiment cannot be analysed: {reason}. Add participants or predictions."
-        ) from reason
-    found = accuracies(results.assign(correct=results["verdict"] == UNDER, tied=False), ["suite"])
-    means = results.assign(margin_ms=(results["high"] - results["low"]) / 2).groupby("suite")
-    table = found[["suite", "accuracy", "low", "high"]].rename(columns={"accuracy": "power"})
-    table = table.join(means[["underprediction_ms", "margin_ms", "n_items"]].mean(), on="suite")
-    return table.assign(participants=truth.participants, runs=runs, simulated=True)

@@ -7,10 +7,10 @@ from gardenpath.stats import diagnostics, items
 from gardenpath.stats.contrasts import Contrasts
 from gardenpath.stats.effects import TOO_LITTLE, effects, factor_to_reach, scalar_curve
 from gardenpath.stats.fitting import CannotFit, Fit, fit, planned_regression, usable
-from gardenpath.stats.predictors import SURPRISAL, with_surprisal
+from gardenpath.stats.predictors import with_surprisal
 from gardenpath.stats.responses import Experiment
 from gardenpath.stats.robustness import robustness
-from gardenpath.study.regression import Analysis
+from gardenpath.study.regression import SURPRISAL, Analysis
 
 Tables = dict[str, pd.DataFrame]
 _BESIDE = {  # what the non-critical slope gives, beside the main result
@@ -52,7 +52,14 @@ def analyse(name: str, experiment: Experiment, words: pd.DataFrame, analysis: An
         return tables
     terms = {kind: diagnostics.coefficients(each, analysis.level) for kind, each in fits.items()}
     tables["coefficients"] = pd.concat(terms, names=["fit"]).reset_index("fit")
-    tables["fits"] = pd.DataFrame([{"fit": kind, **diagnostics.summary(each)} for kind, each in fits.items()])
+    tables["fits"] = pd.DataFrame(
+        {"fit": kind, **diagnostics.summary(each, analysis.level)} for kind, each in fits.items()
+    )
+    if fits["all"].total_slope <= 0:
+        log.warning(
+            f"{name}: reading times do not rise with its surprisal, so it predicts nothing. If its values were "
+            "computed elsewhere, check that each is the surprisal of its own word."
+        )
     tables["rt_by_surprisal"] = diagnostics.rt_by_surprisal(rows)
     tables["profiles"] = diagnostics.profiles(rows, experiment.cells, fits.get("non_critical"))
     if "non_critical" in fits:

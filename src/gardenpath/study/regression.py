@@ -17,9 +17,28 @@ _RESPONSE = re.compile(r"rt(?:_ms)?|(log)\(rt(?:_ms)?\)")
 _RANDOM_TERM = re.compile(r"(?:\+\s*)?\(([^()|]+)(\|\|?)([^()|]+)\)")
 _MAX_CHARACTERS, _MAX_CROSSINGS = 2000, 8
 
+SURPRISAL = "surprisal_bits"
+WORD_PROPERTIES = ("length", "frequency")
+MAX_LAG = 5
+
+
+def lagged(name: str, lag: int) -> str:
+    return f"{name}_lag{lag}" if lag else name
+
+
+# The names that gardenpath fills in a formula. Any other name is a column of the user's.
+LAG_OF = {lagged(name, lag): lag for name in (SURPRISAL, *WORD_PROPERTIES) for lag in range(MAX_LAG + 1)}
+SURPRISALS = tuple(lagged(SURPRISAL, lag) for lag in range(MAX_LAG + 1))
+LABELS = ("participant", "sentence", "item", "condition", "region", "word")
+POSITIONS = ("trial", "word_index")
+
 
 def names_in(text: str) -> list[str]:
     return list(dict.fromkeys(quoted or plain for quoted, plain in NAME.findall(text)))
+
+
+def quoted_if_needed(name: str) -> str:
+    return name if names_in(name) == [name] else f"`{name}`"
 
 
 @dataclass(frozen=True)
@@ -30,16 +49,18 @@ class RandomTerm:
     correlated: bool = False
 
     def __str__(self) -> str:
-        return (
-            f"({' + '.join([str(int(self.intercept)), *self.slopes])} {'|' if self.correlated else '||'} {self.group})"
-        )
+        effects = " + ".join([str(int(self.intercept)), *map(quoted_if_needed, self.slopes)])
+        return f"({effects} {'|' if self.correlated else '||'} {quoted_if_needed(self.group)})"
 
 
 @dataclass(frozen=True)
 class Regression:
+    """`surprisals` are the variables whose terms make up a language model's prediction."""
+
     fixed: str
     random: tuple[RandomTerm, ...] = ()
     log_rt: bool = False
+    surprisals: tuple[str, ...] = SURPRISALS
 
     def __str__(self) -> str:
         return f"{'log(rt_ms)' if self.log_rt else 'rt_ms'} ~ {' + '.join([self.fixed, *map(str, self.random)])}"
@@ -68,7 +89,7 @@ class Regression:
             )
         if skeleton.count("(") != skeleton.count(")"):
             raise ValueError("the formula's brackets do not match. Close each one.")
-        if "surprisal_bits" not in names_in(fixed):
+        if SURPRISAL not in names_in(fixed):
             raise ValueError("the formula needs the term surprisal_bits. Add it.")
         return cls(fixed, random, log_rt=bool(response[1]))
 
@@ -86,7 +107,7 @@ class Analysis(Settings):
     formula: str | None = None
     covariates: OneOrMore[str] = Field(default_factory=list)
     rt_scale: Literal["raw", "log"] = "raw"
-    spillover: int | None = Field(default=None, ge=0, le=5)
+    spillover: int | None = Field(default=None, ge=0, le=MAX_LAG)
     frequency: str | None = None
     length: str | None = None
     language: str = "en"
@@ -107,7 +128,12 @@ class Analysis(Settings):
         return self.standard_errors == "clustered"
 
     @property
+    def variables(self) -> list[str]:
+        """Return every name in the study's own formula and among its covariates."""
+        in_formula = Regression.parse(self.formula).variables if self.formula else []
+        return list(dict.fromkeys([*in_formula, *self.covariates]))
+
+    @property
     def columns(self) -> list[str]:
-        """Every name that might be a column of the human data."""
-        own = Regression.parse(self.formula).variables if self.formula else []
-        return list(dict.fromkeys(filter(None, [*own, *self.covariates, self.frequency, self.length])))
+        """Return every name that might be a column of the human data."""
+        return list(dict.fromkeys(filter(None, [*self.variables, self.frequency, self.length])))

@@ -3,8 +3,9 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from itertools import accumulate, product
 from typing import Any, NamedTuple
@@ -49,6 +50,21 @@ class Sum:
     def value(self, of: Callable[[Cell], float]) -> float:
         return sum(weight * (of(cell) if cell else 1) for weight, cell in self.terms)
 
+    @property
+    def signed_cells(self) -> list[tuple[Cell, float]]:
+        return [(cell, weight) for weight, cell in self.terms if cell]
+
+
+def _average_by_sign(terms: Iterable[tuple[Cell, float]]) -> dict[Cell, Fraction]:
+    """Return the weights of the mean of the added cells minus the mean of the subtracted cells."""
+    counts = [(cell, Fraction(weight)) for cell, weight in terms]
+    added = sum(count for _, count in counts if count > 0)
+    subtracted = -sum(count for _, count in counts if count < 0)
+    weights: dict[Cell, Fraction] = defaultdict(Fraction)
+    for cell, count in counts:
+        weights[cell] += count / (added if count > 0 else subtracted)
+    return weights
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -75,6 +91,22 @@ class Comparison:
                 if cell:
                     weights[cell] += sign * weight
         return {cell: weight for cell, weight in weights.items() if weight}
+
+    def contrast(self) -> Weights:
+        """Return the weights of the harder side minus the easier side, or nothing if that is not a difference.
+
+        On each side the added cells are averaged, and so are the subtracted ones. So `a + b > c + d` is a
+        difference of means, and `a - b > c - d` is a difference of differences. The weights must sum to zero:
+        otherwise, as in `a > 5`, the result would hold a whole reading time and not a slowdown.
+        """
+        weights = _average_by_sign(self.left.signed_cells)
+        for cell, weight in _average_by_sign(self.right.signed_cells).items():
+            weights[cell] -= weight
+        if sum(weights.values()) != 0:
+            if sum(self.weights().values()) != 0:
+                return {}
+            weights = _average_by_sign(self.weights().items())  # `a + b - c > d` says what `a + b > c + d` does
+        return {cell: float(weight) for cell, weight in weights.items() if weight}
 
     def comparisons(self) -> Iterator["Comparison"]:
         yield self
@@ -122,9 +154,22 @@ class Formula:
         return list(dict.fromkeys(cell for side in sides for _, cell in side.terms if cell))
 
     @property
+    def inequalities(self) -> list[Comparison]:
+        """Return each `<` or `>` that compares any cells."""
+        return [each for each in self.root.comparisons() if not each.equal and each.weights()]
+
+    @property
     def contrasts(self) -> list[Weights]:
-        """For each `<` or `>`, the harder side less the easier one."""
-        return [c.weights() for c in self.root.comparisons() if not c.equal and c.weights()]
+        return [weights for inequality in self.inequalities if (weights := inequality.contrast())]
+
+    def require_contrasts(self, place: str) -> list[Weights]:
+        """Return the contrasts of a formula that was written only to give some."""
+        if not self.contrasts or len(self.contrasts) < len(self.inequalities):
+            raise GardenpathError(
+                f"{place}: {excerpt(self.text, 200)} has a part that is no difference between conditions. "
+                "Write it as 'a > b', 'a + b > c + d' or 'a - b > c - d'."
+            )
+        return self.contrasts
 
     def holds(self, of: Callable[[Cell], float]) -> bool | None:
         """None if a value is missing: an item must not pass or fail on part of the evidence."""

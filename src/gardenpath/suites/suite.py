@@ -69,9 +69,11 @@ class Suite:
         return parse(with_region_numbers(text, self.region_names, self.conditions, place), place)
 
     def contrasts(self, replacements: Sequence[str] | None = None) -> list[Weights]:
-        place = f"The contrasts for '{self.name}'"
-        formulas = self.formulas if replacements is None else [self.parse(text, place) for text in replacements]
-        found = [weights for formula in formulas for weights in formula.contrasts]
+        if replacements is None:
+            found = [weights for formula in self.formulas for weights in formula.contrasts]
+        else:
+            place = f"The contrasts for '{self.name}'"
+            found = [weights for text in replacements for weights in self.parse(text, place).require_contrasts(place)]
         return [weights for number, weights in enumerate(found) if weights not in found[:number]]
 
     def check(self) -> None:
@@ -125,15 +127,22 @@ def with_region_numbers(text: str, region_names: dict[str, str], conditions: Seq
 
 
 def describe(weights: Weights, region_names: dict[str, str]) -> str:
-    """A contrast for people to read, as in `mismatch − match (verb)`."""
+    """Write a contrast for people to read, as in `mismatch − match (verb)` or `mean(a, b) − mean(c, d) (verb)`."""
+    regions = {
+        cell: "whole sentence" if cell.region == WHOLE_SENTENCE else region_names[cell.region] for cell in weights
+    }
     one_region = len({cell.region for cell in weights}) == 1
 
-    def region(cell: Cell) -> str:
-        return f" ({'whole sentence' if cell.region == WHOLE_SENTENCE else region_names[cell.region]})"
+    def name_cell(cell: Cell) -> str:
+        return cell.condition if one_region else f"{cell.condition} ({regions[cell]})"
 
-    text = " ".join(
-        f"{'+' if weight > 0 else '−'} {f'{abs(weight):g} × ' * (abs(weight) != 1)}{cell.condition}"
-        + ("" if one_region else region(cell))
-        for cell, weight in sorted(weights.items(), key=lambda term: term[1] < 0)
-    )
-    return text.removeprefix("+ ") + (region(next(iter(weights))) if one_region else "")
+    terms = []
+    for sign, direction in (("+", 1), ("−", -1)):
+        sizes = {cell: abs(weight) for cell, weight in weights.items() if weight * direction > 0}
+        if len(sizes) > 1 and set(sizes.values()) == {1 / len(sizes)}:
+            terms.append(f"{sign} mean({', '.join(map(name_cell, sizes))})")
+            continue
+        for cell, size in sizes.items():
+            terms.append(f"{sign} {name_cell(cell)}" if size == 1 else f"{sign} {size:.3g} × {name_cell(cell)}")
+    text = " ".join(terms).removeprefix("+ ")
+    return f"{text} ({next(iter(regions.values()))})" if one_region else text

@@ -1,0 +1,140 @@
+"""Every setting acts, or is refused or warned of; users' columns stay theirs. All times are SIMULATED."""
+
+import json
+
+import numpy as np
+import pytest
+from builders import DEMO, FIXTURES
+from in_process import run_jobs
+from small_studies import PLAIN, trials_of, words_of, write_study, write_suite
+
+import gardenpath
+from gardenpath.report import methods
+
+WORDS = words_of()
+TABLE = {"name": "m", "type": "table", "source": "bits.csv", "column": "bits"}
+ARPA = {"name": "m", "type": "ngram", "source": str(FIXTURES / "weather.arpa")}
+
+
+@pytest.fixture
+def analyse(tmp_path):
+    def run(trials, **settings):
+        return run_jobs(write_study(tmp_path, WORDS, trials, suites=str(write_suite(tmp_path, PLAIN)), **settings))
+
+    return run
+
+
+def notes_of(results):
+    return " ".join(results.facts["notes"])
+
+
+def methods_text(results):
+    return ". ".join(claim.text for claim in methods.claims(results))
+
+
+@pytest.mark.parametrize(
+    "name", ["surprisal_bits_5gram", "side", "critical", "cluster", "start", "start_lag1", "intercept", "trial"]
+)
+def test_a_covariate_is_the_users_column_whatever_it_is_called(analyse, name):
+    trials = trials_of(WORDS)
+    values = np.random.default_rng(1).normal(size=len(trials)) + 3 * (trials["condition"] == "a")
+    trials = trials.assign(rt=trials["rt"] + 25 * values, reading=trials.groupby("sentence").ngroup())
+    named, neutral = (
+        analyse(
+            trials.assign(**{column: values}), analysis={"covariates": column}, human={"columns": {"trial": "reading"}}
+        )
+        for column in (name, "mine")
+    )
+    assert named.select("coefficients", fit="all")["estimate"].iloc[-1] == pytest.approx(25, abs=1)
+    for table, column in (("effects", "predicted_ms"), ("model_fit", "gain_nats")):
+        assert named.select(table)[column].item() == pytest.approx(neutral.select(table)[column].item())
+    assert not named.select("coefficients").duplicated(["fit", "term"]).any()
+
+
+def test_a_column_called_length_or_frequency_is_never_taken_or_passed_over_in_silence(analyse):
+    trials = trials_of(WORDS)
+    results = analyse(trials.assign(length=trials["item"]), analysis={"formula": "rt_ms ~ surprisal_bits + length"})
+    assert "column 'length' was used" in notes_of(results) and "Length was the data’s column" in methods_text(results)
+    with pytest.raises(SystemExit, match="column 'frequency' does not hold numbers"):
+        analyse(
+            trials.assign(frequency=np.where(trials["item"] % 2, "high", "low")), analysis={"covariates": "frequency"}
+        )
+
+
+def test_a_column_that_a_name_of_gardenpaths_hides_is_pointed_out(analyse, tmp_path):
+    trials = trials_of(WORDS).assign(surprisal_bits=1.0, passage=lambda rows: rows["item"] % 4)
+    analysis = {"method": "mixed", "formula": "rt_ms ~ surprisal_bits + (1 | item) + (1 | participant)"}
+    notes = notes_of(analyse(trials, analysis=analysis, human={"columns": {"item": "passage"}}))
+    assert "own column 'surprisal_bits'" in notes and "own column 'item'" in notes and "'participant'" not in notes
+    assert b"person1" not in (tmp_path / "out/work/trials/trials.parquet").read_bytes()
+
+
+def test_a_lag_can_be_a_covariate(analyse):
+    results = analyse(trials_of(WORDS), analysis={"covariates": "surprisal_bits_lag3"})
+    assert results.row("coefficients", term="surprisal_bits_lag3")["estimate"] == pytest.approx(0, abs=1)
+
+
+def test_a_random_term_that_is_not_fitted_is_named(analyse):
+    trials, formula = trials_of(WORDS), "rt_ms ~ surprisal_bits + (1 | participant) + (1 | item)"
+    no_items = analyse(trials.drop(columns="item"), analysis={"method": "mixed", "formula": formula})
+    assert "(1 | item) was left out" in no_items.row("fits")["note"] and "(1 | item) was left out" in notes_of(no_items)
+    assert "(1 | item)" in notes_of(analyse(trials, analysis={"formula": formula}))
+    some = analyse(
+        trials.assign(item=trials["item"].where(trials["item"] < 6)), analysis={"method": "mixed", "formula": formula}
+    )
+    assert "have no item" in notes_of(some)
+
+
+def test_the_methods_give_the_model_that_was_fitted(analyse):
+    trials = trials_of(WORDS, participants=2).assign(constant=1.0)
+    text = methods_text(analyse(trials, analysis={"formula": "rt_ms ~ surprisal_bits + constant + length"}))
+    assert "errors clustered by sentence: rt_ms ~ surprisal_bits + length." in text
+
+
+@pytest.mark.parametrize("setting", [{"temperature": 2}, {"entropy": True}, {"start_token": "none"}])
+def test_a_table_refuses_what_only_a_model_can_do(tmp_path, setting):
+    study = write_study(tmp_path, WORDS, trials_of(WORDS), models=[TABLE | setting])
+    for start in (gardenpath.run_study, gardenpath.fetch_study):
+        with pytest.raises(gardenpath.GardenpathError, match=f"'m'.*'{next(iter(setting))}'"):
+            start(study)
+    assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.parametrize(
+    ("entries", "key"),
+    [
+        ({"models": [ARPA | {"order": 2}]}, "order"),
+        ({"models": [ARPA | {"precision": "float16"}]}, "precision"),
+        ({"models": [ARPA | {"device": "cuda"}]}, "device"),
+        ({"analysis": {"spillover": 1}}, "spillover"),
+        ({"shards": 4}, "shards"),
+        ({"target_accuracy": 0.8}, "target_accuracy"),
+    ],
+)
+def test_a_setting_with_nothing_to_act_on_reaches_the_report(write, entries, key):
+    study = {"models": [ARPA], "suites": str(DEMO / "suites/npi_ever.json")}
+    assert notes_of(run_jobs(write("s.yaml", json.dumps(study)))) == ""
+    assert f"'{key}' has no effect" in notes_of(run_jobs(write("s.yaml", json.dumps(study | entries))))
+
+
+@pytest.mark.parametrize(
+    ("settings", "key"),
+    [
+        ({"analysis": {"covariates": "surprisal_bits"}}, "covariates"),
+        ({"analysis": {"formula": "rt_ms ~ surprisal_bits", "frequency": "rt"}}, "frequency"),
+        (
+            {
+                "analysis": {
+                    "method": "mixed",
+                    "formula": "rt ~ surprisal_bits + (1 | item)",
+                    "standard_errors": "classical",
+                }
+            },
+            "standard_errors",
+        ),
+        ({"human": {"exclude": {"rt_sd_by": "all"}}}, "rt_sd_by"),
+        ({"design": {"critical": "4", "contrasts": PLAIN}}, "critical"),
+    ],
+)
+def test_the_same_for_settings_of_the_analysis(analyse, settings, key):
+    assert f"'{key}' has no effect" in notes_of(analyse(trials_of(WORDS), **settings))
