@@ -46,6 +46,12 @@ def read_table(path):
     return pd.read_csv(path, keep_default_na=False, na_values=[""])
 
 
+def planned_jobs(result):
+    """The rules that Snakemake plans, with their numbers of jobs."""
+    stats = (result.stdout + result.stderr).partition("Job stats:")[2].partition("total")[0]
+    return {rule: int(n) for rule, n in re.findall(r"(?m)^(\w+) +(\d+) *$", stats) if rule != "all"}
+
+
 def unigram_arpa(probabilities):
     entries = {"<s>": 1, "</s>": 1 / 16, "<unk>": 1 / 1024} | probabilities
     lines = "".join(f"{math.log10(p):.7f}\t{word}\n" for word, p in entries.items())

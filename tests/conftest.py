@@ -20,7 +20,15 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # the workers already use every core
 
 def pytest_collection_modifyitems(items):
     """The longest files first, so that both workers finish together."""
-    longest = ["test_workflow", "test_pretrained", "test_faults", "test_training", "test_curves", "test_docs"]
+    longest = [
+        "test_workflow",
+        "test_reruns",
+        "test_pretrained",
+        "test_faults",
+        "test_training",
+        "test_curves",
+        "test_docs",
+    ]
     items.sort(key=lambda item: [*longest, item.path.stem].index(item.path.stem))
 
 

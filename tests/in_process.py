@@ -25,7 +25,7 @@ def run_jobs(study_file, published=()):
             input=inputs,
             output=outputs,
             log=[str(out / f"logs/{script}.log")],
-            params=SimpleNamespace(fingerprint="", out=str(out)),
+            params={},
             wildcards=SimpleNamespace(model=model, shard="1", shards="1"),
         )
         handlers = list(log.handlers)

@@ -11,7 +11,7 @@ import zipfile
 
 import pandas as pd
 import pytest
-from builders import DEMO, FIXTURES, ROOT, example, read_table
+from builders import DEMO, FIXTURES, ROOT, example, planned_jobs, read_table
 
 from gardenpath.pipeline import fingerprint
 from gardenpath.settings import read_yaml
@@ -31,12 +31,6 @@ PROMISED = {
     "residuals": "model,critical,n,mean_residual_ms,mean_abs_residual_ms",
     "exclusions": "reason,rows",
 }
-
-
-def jobs(result):
-    """The rules that Snakemake plans, with their numbers of jobs."""
-    stats = (result.stdout + result.stderr).partition("Job stats:")[2].partition("total")[0]
-    return {rule: int(n) for rule, n in re.findall(r"(?m)^(\w+) +(\d+) *$", stats) if rule != "all"}
 
 
 def assert_promised_tables(folder):
@@ -62,7 +56,11 @@ def test_the_demo_as_bare_snakemake(tmp_path):
     command = [sys.executable, "-m", "snakemake", "--cores", "2", "--config", f"out={tmp_path}"]
     first, second = (subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False) for _ in range(2))
     assert first.returncode == 0, first.stderr
-    assert jobs(first)["train"] == 2 and jobs(first)["score_words"] == 3 and "Nothing to be done" in second.stderr
+    assert (
+        planned_jobs(first)["train"] == 2
+        and planned_jobs(first)["score_words"] == 3
+        and "Nothing to be done" in second.stderr
+    )
     assert_promised_tables(tmp_path)
     page = (tmp_path / "report.html").read_text("utf-8")
     assert page.index("reaction times are simulated") < page.index("<h1>")
@@ -126,7 +124,7 @@ LAST = {"gather": 1, "tables": 1, "report": 1}
 def test_a_change_reruns_only_what_depends_on_it(cli, study, old, new, rerun):
     changed = study.with_name("changed.yaml")
     changed.write_text(STUDY.replace(old, new))
-    assert jobs(cli("run", changed, "--out", study.parent / "results/study", "--dry-run")) == rerun
+    assert planned_jobs(cli("run", changed, "--out", study.parent / "results/study", "--dry-run")) == rerun
 
 
 def test_reinstalling_reruns_nothing_and_an_edited_figure_only_the_report(cli, study, tmp_path):
@@ -136,7 +134,7 @@ def test_reinstalling_reruns_nothing_and_an_edited_figure_only_the_report(cli, s
     assert "Nothing to be done" in cli("run", study, env=reinstalled).stderr
     with (tmp_path / "src/gardenpath/report/figures.py").open("a") as file:
         file.write("X = 1\n")
-    assert jobs(cli("run", study, "-n", env=reinstalled)) == {"report": 1}
+    assert planned_jobs(cli("run", study, "-n", env=reinstalled)) == {"report": 1}
 
 
 def test_an_environment_whose_path_has_spaces(study, tmp_path):
@@ -176,7 +174,7 @@ def test_a_file_replaced_by_an_older_one_is_noticed(cli, study):
     try:
         suite.write_text(original.replace("has", "had"))
         os.utime(suite, (0, 0))
-        assert "read_suites" in jobs(cli("run", study, "-n"))
+        assert "read_suites" in planned_jobs(cli("run", study, "-n"))
     finally:
         suite.write_text(original)
 
@@ -197,8 +195,8 @@ def test_a_plot_edit_changes_only_the_reports_fingerprint(tmp_path, monkeypatch)
 
     assert changed_by("report/figures.py", "X = 1\n") == {"report"}
     assert changed_by("stats/effects.py", "X = 1\n").isdisjoint({"train", "score_words", "read_trials"})
-    assert "train" in changed_by("models/training.py", "X = 1\n")
-    assert changed_by("models/training.py", "# a comment\n") == set()
+    assert "analyse" in changed_by("study/regression.py", "X = 1\n")
+    assert changed_by("models/engine.py", "# a comment\n") == set()
 
 
 def test_fillers_only_and_no_identifier_in_any_result(cli, write, tmp_path):
@@ -271,4 +269,4 @@ def test_the_wheel_holds_the_workflow_and_none_of_a_users_data(tmp_path):
         text=True,
         check=True,
     )
-    assert jobs(result)["train"] == 2
+    assert planned_jobs(result)["train"] == 2

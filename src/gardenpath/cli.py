@@ -3,6 +3,8 @@
 import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -10,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 import gardenpath
-from gardenpath.errors import DISK_FULL, GardenpathError, is_disk_full, log, log_to
+from gardenpath.errors import DISK_FULL, INTERRUPTED_STATUS, GardenpathError, collected_notes, is_disk_full, log, log_to
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -282,11 +284,29 @@ def _summarise(scores: "pd.DataFrame", labels: "pd.Series") -> None:
         log.info(f"{label:<{width}}  {score}  {', '.join(remarks)}".rstrip())
 
 
+@contextmanager
+def _warnings_last() -> Iterator[None]:
+    """Show progress at once, and keep warnings for the end, where no table can push them off the screen."""
+    progress = logging.StreamHandler()
+    progress.addFilter(lambda record: record.levelno < logging.WARNING)
+    log_to(progress)
+    with collected_notes() as warnings:
+        try:
+            yield
+        finally:
+            for warning in warnings:
+                print(f"Warning: {warning}", file=sys.stderr)
+
+
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    log_to(logging.StreamHandler())
     try:
-        app(prog_name="gardenpath")
+        with _warnings_last():
+            app(prog_name="gardenpath")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED_STATUS:  # Typer turns Ctrl-C into this
+            print("Interrupted. Finished work is kept, and the same command goes on from there.", file=sys.stderr)
+        raise
     except BrokenPipeError:  # as in `gardenpath trials FILE | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (GardenpathError, OSError) as error:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 log = logging.getLogger("gardenpath")
 DISK_FULL = "The disk is full, or your quota is used up. Free some space and run again: finished work is kept."
+INTERRUPTED_STATUS = 130  # the exit status that shells give to Ctrl-C
 
 
 class GardenpathError(Exception):

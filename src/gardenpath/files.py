@@ -15,6 +15,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import platformdirs
+
 from gardenpath.errors import GardenpathError, log
 
 MAX_FILE_BYTES = 2**30
@@ -158,6 +160,11 @@ def write_json(path: Path, value: object) -> None:
 
 def read_json(path: Path) -> Any:
     return parse_json(read_text(path), path)
+
+
+def cache_folder() -> Path:
+    """Return the folder for what only saves time, and can be deleted at any moment."""
+    return Path(os.environ.get("GARDENPATH_CACHE") or platformdirs.user_cache_path("gardenpath")).expanduser()
 
 
 def checksum(path: Path) -> str:

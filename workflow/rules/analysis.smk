@@ -2,6 +2,7 @@ rule analyse:
     input:
         experiment=stage("experiment"),
         scores=model_scores,
+        record=rerun_unless_current("analyse"),
     output:
         directory(plan.path("work/analyses/{model}")),
     log:
@@ -26,6 +27,7 @@ rule gather:
         scores=plan.shards("scores", plan.scored),
         analyses=per_model("work/analyses", plan.analysed),
         pairs=plan.shards("pairs", plan.paired),
+        record=rerun_unless_current("gather"),
     output:
         directory(plan.path("work/results")),
     log:

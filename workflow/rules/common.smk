@@ -1,4 +1,3 @@
-# A user's files are not inputs but digests among the params: see gardenpath/pipeline/fingerprint.py.
 ENVIRONMENT = "../../envs/gardenpath.yaml"
 
 

@@ -2,6 +2,8 @@
 
 
 rule read_suites:
+    input:
+        record=rerun_unless_current("read_suites"),
     output:
         directory(plan.path("work/suites")),
     log:
@@ -21,6 +23,8 @@ rule read_suites:
 
 
 rule read_trials:
+    input:
+        record=rerun_unless_current("read_trials"),
     output:
         directory(plan.path("work/trials")),
     log:
@@ -43,6 +47,7 @@ rule list_sentences:
     input:
         suites=stage("suites", plan.study.suites),
         trials=stage("trials", plan.study.human),
+        record=rerun_unless_current("list_sentences"),
     output:
         directory(plan.path("work/sentences")),
     log:
@@ -64,6 +69,7 @@ rule prepare_experiment:
     input:
         suites=stage("suites", plan.study.suites),
         trials=stage("trials"),
+        record=rerun_unless_current("prepare_experiment"),
     output:
         directory(plan.path("work/experiment")),
     log:

@@ -1,8 +1,12 @@
 rule train:
+    input:
+        force_training,
     output:
         directory(plan.path("models/{model}")),
     log:
         plan.path("logs/train-{model}.log"),
+    wildcard_constraints:
+        model=models_to_train(),
     conda:
         ENVIRONMENT
     threads: model_threads
@@ -12,7 +16,6 @@ rule train:
         gpu=lambda wildcards: plan.gpus(wildcards.model),
     params:
         settings=lambda wildcards: plan.training_settings(wildcards.model),
-        code=plan.code("train"),
         checkpoint=lambda wildcards: plan.path(f"work/checkpoints/{wildcards.model}.pt"),
     script:
         "../../scripts/train.py"
@@ -22,6 +25,7 @@ rule score_words:
     input:
         trained=trained_folder,
         sentences=stage("sentences"),
+        record=rerun_unless_current("score_words"),
     output:
         directory(plan.path("work/scores/{model}/{shard}-of-{shards}")),
     log:
@@ -43,6 +47,7 @@ rule score_words:
 rule score_pairs:
     input:
         trained=trained_folder,
+        record=rerun_unless_current("score_pairs"),
     output:
         directory(plan.path("work/pairs/{model}/{shard}-of-{shards}")),
     log:

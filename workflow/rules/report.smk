@@ -1,6 +1,7 @@
 rule tables:
     input:
         results=stage("results"),
+        record=rerun_unless_current("tables"),
     output:
         directory(plan.path("tables")),
     log:
@@ -20,6 +21,7 @@ rule tables:
 rule report:
     input:
         results=stage("results"),
+        record=rerun_unless_current("report"),
     output:
         plan.path("report.html"),
         directory(plan.path("figures")),

@@ -6,7 +6,6 @@ saves time: when it cannot be used, scoring goes on without it.
 
 import hashlib
 import json
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
@@ -15,20 +14,30 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import platformdirs
 
 from gardenpath.errors import log
+from gardenpath.files import cache_folder
 from gardenpath.models.protocol import TOKEN, LanguageModel, Tokens
 from gardenpath.text import Sentence
+from gardenpath.versions import installed_version
 
 FORMAT = 1
 _SCORING_VERSION = 1  # raise it when a fix changes a model's values but not its info, so that they are not reused
 _LOCK_WAIT_SECONDS = 120
+# A key names these libraries only if their versions differ from the following, so that older keys stay valid.
+FORMAT_1_LIBRARIES = {"transformers": "5.27.1", "tokenizers": "0.23.3"}
 
 
 def default_path() -> Path:
-    folder = os.environ.get("GARDENPATH_CACHE") or platformdirs.user_cache_path("gardenpath")
-    return Path(folder).expanduser() / f"scores-v{FORMAT}.sqlite"
+    return cache_folder() / f"scores-v{FORMAT}.sqlite"
+
+
+def _other_libraries(family: str) -> dict[str, str | None]:
+    """Return the versions of the libraries that define this family's models, where they are not format 1's."""
+    if family not in ("transformer", "masked"):
+        return {}
+    installed = {name: installed_version(name) for name in FORMAT_1_LIBRARIES}
+    return {name: version for name, version in installed.items() if version != FORMAT_1_LIBRARIES[name]}
 
 
 class CachedModel:
@@ -36,7 +45,7 @@ class CachedModel:
         self.model, self.path = model, path or default_path()
         self.usable = True
         settings = {key: value for key, value in model.info.items() if key != "source"}
-        self.model_key = json.dumps([_SCORING_VERSION, settings], sort_keys=True)
+        self.model_key = json.dumps([_SCORING_VERSION, settings | _other_libraries(settings["family"])], sort_keys=True)
         self.whole_serves_for_part = "mean_over" not in settings
 
     @property

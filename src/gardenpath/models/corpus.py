@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from gardenpath import datasets
 from gardenpath.errors import GardenpathError, log
 from gardenpath.files import read_text
+from gardenpath.models.corpus_files import SplitOfFile, SplitRule, assign_splits, warn_of_unclear_splits
 from gardenpath.models.word_tokens import END, START, UNKNOWN, Convention, sentence_ends
 from gardenpath.study.models import Corpus
 
@@ -53,12 +54,11 @@ def sentences_of(ids: Ids) -> list[Ids]:
     return np.split(ids, np.flatnonzero(ids == END_ID)[:-1] + 1) if len(ids) else []
 
 
-def load(corpus: Corpus) -> Splits:
+def load(corpus: Corpus, split_rule: SplitRule = assign_splits) -> Splits:
     ids = {UNKNOWN: UNKNOWN_ID, END: END_ID}
     given = {"valid": corpus.valid, "test": corpus.test}
-    sources = [
-        _source_splits(source, corpus, ids, [name for name in given if not given[name]]) for source in corpus.source
-    ]
+    held_out = [name for name in given if not given[name]]
+    sources = [_source_splits(source, split_rule(source, corpus), corpus, ids, held_out) for source in corpus.source]
     valid, test = (
         _encode(datasets.expand([path], "corpus"), corpus, ids) if path else np.concatenate([s[name] for s in sources])
         for name, path in given.items()
@@ -78,10 +78,15 @@ def load(corpus: Corpus) -> Splits:
     return Splits([words[old] for old in kept], parts, whole, renumbered[valid], renumbered[test])
 
 
-def _source_splits(source: str, corpus: Corpus, ids: dict[str, int], held_out: Sequence[str]) -> dict[str, Ids]:
-    files: dict[str, list[Path]] = {"train": datasets.expand([source], "corpus")}
-    if any(_split_of(file) == "train" for file in files["train"]):  # a folder with the usual three files
-        files = {name: [file for file in files["train"] if _split_of(file) == name] for name in ("train", *held_out)}
+def _source_splits(
+    source: str, split_of: SplitOfFile, corpus: Corpus, ids: dict[str, int], held_out: Sequence[str]
+) -> dict[str, Ids]:
+    warn_of_unclear_splits(split_of, corpus)
+    files = {name: [file for file, split in split_of.items() if split == name] for name in ("train", *held_out)}
+    if not files["train"]:
+        raise GardenpathError(
+            f"{source} is held out as 'valid' or 'test', so nothing is left to train on. Add text."
+        )
     splits = {name: _encode(paths, corpus, ids) for name, paths in files.items() if paths}
     if not len(train := splits["train"]):
         raise GardenpathError(f"{source} holds no text. Give a file with a sentence or paragraph a line.")
@@ -95,10 +100,6 @@ def _source_splits(source: str, corpus: Corpus, ids: dict[str, int], held_out: S
             splits[name] = train[mask]
             taken |= mask
     return splits | {"train": train[~taken]}
-
-
-def _split_of(file: Path) -> str:
-    return file.name.split(".")[0]
 
 
 def _sentence_numbers(ids: Ids) -> NDArray[np.intp]:

@@ -9,6 +9,9 @@ from gardenpath.study.models import TRAINABLE
 
 FORMAT = 1
 MANIFEST, ARPA, WEIGHTS, VOCABULARY = "model.json", "model.arpa", "weights.safetensors", "vocabulary.txt"
+# Raise a family's number by hand when its training comes to give other results. A model of an older recipe is kept,
+# with a note on how to train it again. A manifest that states no recipe has the first.
+RECIPES = {"ngram": 1, "lstm": 1, "onlstm": 1, "gpt": 1, "babyberta": 1}
 
 
 def manifest(folder: Path) -> dict[str, Any]:

@@ -9,8 +9,11 @@ from gardenpath.models import corpus, stored
 from gardenpath.study.models import Neural, Ngram, Trainable
 
 
-def train(spec: Trainable, folder: Path, checkpoint: Path | None = None, code: str = "") -> None:
-    """A `checkpoint` file is resumed from if the settings, the text and the digest `code` are the same."""
+def train(spec: Trainable, folder: Path, checkpoint: Path | None = None, corpus_digest: str = "") -> None:
+    """Train a model. A `checkpoint` file is resumed from if the settings, the text and the recipe are the same.
+
+    `corpus_digest` is kept in the manifest, where a later run sees whether the corpus has changed.
+    """
     assert spec.corpus is not None
     with atomic(folder) as scratch, collected_notes() as notes:
         scratch.mkdir()
@@ -18,18 +21,16 @@ def train(spec: Trainable, folder: Path, checkpoint: Path | None = None, code: s
         if isinstance(spec, Neural):
             from gardenpath.models.train_network import train_network  # an n-gram job should not wait for PyTorch
 
-            results = train_network(spec, splits, scratch, checkpoint, code)
+            results = train_network(spec, splits, scratch, checkpoint)
         else:
             assert isinstance(spec, Ngram)
             results = _ngram(spec, splits, scratch)
         settings = spec.training_settings()
-        # A model may be passed on; the trainer's folders should not.
-        settings["corpus"]["source"] = [Path(source).name for source in spec.corpus.source]
-        for key in ("valid", "test"):
-            settings["corpus"][key] = settings["corpus"][key] and Path(settings["corpus"][key]).name
+        settings["corpus"] |= spec.corpus.file_names()
         sizes = {"vocabulary_size": len(splits.vocabulary), "train_tokens": len(splits.train)}
         manifest = {"format": stored.FORMAT, **settings, **sizes, "test_tokens": len(splits.test), **results}
-        write_json(scratch / stored.MANIFEST, manifest | {"test_set": splits.test_digest, "notes": notes})
+        origin = {"recipe": stored.RECIPES[settings["type"]], "corpus_digest": corpus_digest}
+        write_json(scratch / stored.MANIFEST, manifest | origin | {"test_set": splits.test_digest, "notes": notes})
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
 

@@ -17,19 +17,19 @@ from gardenpath.models.networks.building import word_network
 from gardenpath.study.models import Babyberta, Neural
 
 
-def train_network(spec: Neural, splits: Splits, folder: Path, checkpoint: Path | None, code: str) -> dict[str, Any]:
+def train_network(spec: Neural, splits: Splits, folder: Path, checkpoint: Path | None) -> dict[str, Any]:
     """Returns what the manifest says of the result."""
     torch.manual_seed(spec.seed)
     if isinstance(spec, Babyberta):
-        return _masked(spec, splits, folder, checkpoint, code)
+        return _masked(spec, splits, folder, checkpoint)
     network = word_network(len(splits.vocabulary), spec.model_dump())
-    results = _fit(network, splits, spec, checkpoint, code)
+    results = _fit(network, splits, spec, checkpoint)
     (folder / stored.WEIGHTS).write_bytes(safetensors.torch.save(network.cpu().state_dict()))
     write_text(folder / stored.VOCABULARY, "\n".join(splits.vocabulary) + "\n")
     return results
 
 
-def _masked(spec: Babyberta, splits: Splits, folder: Path, checkpoint: Path | None, code: str) -> dict[str, Any]:
+def _masked(spec: Babyberta, splits: Splits, folder: Path, checkpoint: Path | None) -> dict[str, Any]:
     import transformers  # slow to import
 
     from gardenpath.models import subwords
@@ -37,7 +37,7 @@ def _masked(spec: Babyberta, splits: Splits, folder: Path, checkpoint: Path | No
 
     tokenizer = subwords.learn_tokenizer(splits, spec.subwords)
     network = BabybertaNetwork(len(tokenizer), spec.hidden_size, spec.layers, spec.heads, spec.dropout)
-    results = _fit(network, subwords.in_subwords(splits, tokenizer), spec, checkpoint, code)
+    results = _fit(network, subwords.in_subwords(splits, tokenizer), spec, checkpoint)
     transformers.logging.disable_progress_bar()
     network.model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
@@ -46,9 +46,10 @@ def _masked(spec: Babyberta, splits: Splits, folder: Path, checkpoint: Path | No
     return results | masked | {"vocabulary_size": len(tokenizer)}
 
 
-def _fit(network: Any, splits: Splits, spec: Neural, checkpoint: Path | None, code: str) -> dict[str, Any]:
+def _fit(network: Any, splits: Splits, spec: Neural, checkpoint: Path | None) -> dict[str, Any]:
     settings = {key: value for key, value in spec.training_settings().items() if key != "corpus"}
-    key = hashlib.sha256(json.dumps([code, settings, splits.vocabulary, list(map(len, splits.parts))]).encode())
+    recipe = stored.RECIPES[settings["type"]]
+    key = hashlib.sha256(json.dumps([recipe, settings, splits.vocabulary, list(map(len, splits.parts))]).encode())
     key.update(splits.train.tobytes() + splits.valid.tobytes())
     device = choose_device(spec.device)
     saved = Checkpoint(checkpoint, key.hexdigest(), spec.checkpoint_seconds, device)

@@ -10,9 +10,19 @@ from typing import Any
 
 import pandas as pd
 
-from gardenpath.errors import DISK_FULL, GardenpathError, collected_notes, is_disk_full, log, log_to, single_line
+from gardenpath.errors import (
+    DISK_FULL,
+    INTERRUPTED_STATUS,
+    GardenpathError,
+    collected_notes,
+    is_disk_full,
+    log,
+    log_to,
+    single_line,
+)
 from gardenpath.files import atomic, read_json, safe_name, write_json, write_text
 from gardenpath.pipeline.plan import ERROR_SUFFIX
+from gardenpath.pipeline.records import JobRecord
 from gardenpath.study import Study
 from gardenpath.study.models import ModelSpec
 
@@ -78,6 +88,8 @@ def running(snakemake: Any) -> Iterator[Job]:
         log_to(logging.StreamHandler())
         log_to(logging.FileHandler(log_file, "w", encoding="utf-8"))
         yield Job(snakemake, Study.model_validate(snakemake.config["resolved_study"]), notes)
+        if code := snakemake.params.get("code"):  # a trained model is its own record
+            JobRecord(log_file, snakemake.params.get("settings"), code, snakemake.input, snakemake.output).write()
 
 
 @contextmanager
@@ -86,6 +98,8 @@ def errors_left_in(log_file: Path) -> Iterator[None]:
     logging.raiseExceptions = False  # a log on a full disk is not worth a traceback
     try:
         yield
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED_STATUS)
     except Exception as error:
         message = str(error)
         if not isinstance(error, GardenpathError) and is_disk_full(error):

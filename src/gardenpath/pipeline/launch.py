@@ -7,11 +7,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from gardenpath.errors import DISK_FULL, GardenpathError, log
-from gardenpath.files import Paths, remove_partial, write_json
+from gardenpath.files import Paths, read_json, remove_partial, write_json
 from gardenpath.pipeline.bundle import bundle_folder, find_study, snakefile
 from gardenpath.pipeline.plan import ERROR_SUFFIX, Plan, absolute
 from gardenpath.study import load_study
@@ -30,7 +30,7 @@ def run_study(
     """
     path, default_out = find_study(study)
     folder = Path(out or default_out).expanduser().absolute()
-    plan = Plan(load_study(path, absolute(human)), folder)
+    plan = Plan(load_study(path, absolute(human)), folder, path.parent)
     plan.check_sources()
     plan.claim_folder()
     (folder / ".snakemake").mkdir(exist_ok=True)
@@ -44,14 +44,17 @@ def run_study(
         try:
             # Snakemake holds the lock too, in case it outlives this process.
             process = subprocess.Popen(_command(folder, config, flags), pass_fds=[lock])
-            with process, suppress(KeyboardInterrupt):
-                process.wait()
-            failed = process.wait()  # after Ctrl-C, Snakemake needs time to cancel its jobs
+            try:
+                failed = process.wait()
+            except KeyboardInterrupt:
+                process.wait()  # Snakemake needs time to cancel its jobs
+                raise
         finally:
             config.unlink()  # it names the participants' files
         if failed:
             raise GardenpathError(_what_failed(folder))
-        _repeat_warnings(folder, started)
+        if {"-n", "--dry-run", "--dryrun"}.isdisjoint(flags):
+            _repeat_warnings(folder, started)
     return folder
 
 
@@ -75,7 +78,7 @@ def _command(folder: Path, config: Path, flags: Sequence[str]) -> list[str]:
         *("--snakefile", str(snakefile()), "--directory", str(folder), "--configfile", str(config)),
         # Snakemake's own lock outlives a kill.
         *("--nolock", "--rerun-incomplete", "--keep-going"),
-        # Not `code`, which goes by the scripts' dates: after a reinstall it would retrain everything.
+        # Not `code`, which goes by the scripts' dates: after a reinstall it would score everything again.
         *(["--rerun-triggers", "mtime", "params", "input"] if "--rerun-triggers" not in flags else []),
     ]
 
@@ -100,10 +103,13 @@ def _locked(folder: Path) -> Iterator[int]:
 
 
 def _repeat_warnings(folder: Path, since: float) -> None:
-    """Those of this run's jobs, which have scrolled away among Snakemake's messages."""
+    """Repeat the warnings that belong to the results, and those of this run's jobs, which have scrolled away."""
+    facts = folder / "work/results/facts.json"
+    notes = read_json(facts)["notes"] if facts.exists() else []
     logs = [file for file in sorted(folder.glob("logs/*.log")) if file.stat().st_mtime >= since]
-    warnings = [line for file in logs for line in re.findall("(?m)^Warning: (.*)", file.read_text("utf-8", "replace"))]
-    for warning in dict.fromkeys(warnings):
+    logged = [line for file in logs for line in re.findall("(?m)^Warning: (.*)", file.read_text("utf-8", "replace"))]
+    # The results put the model's name before a warning from its training.
+    for warning in [*notes, *(line for line in logged if not any(note.endswith(line) for note in notes))]:
         log.warning(warning)
 
 

@@ -5,18 +5,20 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from gardenpath import datasets
 from gardenpath.errors import GardenpathError
 from gardenpath.files import Paths, read_json, safe_name, write_json
-from gardenpath.pipeline import needs
+from gardenpath.pipeline import needs, trained
 from gardenpath.pipeline.bundle import bundle_folder, find_study
-from gardenpath.pipeline.fingerprint import code_of, with_contents
+from gardenpath.pipeline.fingerprint import code_of, corpus_digest, with_contents
 from gardenpath.study import Study, gives_surprisal, load_study
-from gardenpath.study.models import Scoring, Trainable
+from gardenpath.study.idle import refuse_impossible_settings
+from gardenpath.study.models import Lstm, Scoring, Trainable
 
 FORMAT = 1
 MARKER = ".gardenpath-results"
@@ -26,9 +28,18 @@ _REPLACED = ("report.html", "tables", "figures", "paper", "work")
 _PARSING = ("source", "where", "columns", "task", "index_from", "rt_unit", "decimal", "sheet", "joiner", "simulated")
 
 
+@contextmanager
+def _exiting_on_error() -> Iterator[None]:
+    """Show a user's error as one message, where Snakemake would show a traceback."""
+    try:
+        yield
+    except GardenpathError as error:
+        sys.exit(f"Error: {error}")
+
+
 class Plan:
-    def __init__(self, study: Study, out: Path) -> None:
-        self.study, self.out = study, out
+    def __init__(self, study: Study, out: Path, study_folder: Path) -> None:
+        self.study, self.out, self.study_folder = study, out, study_folder
         self.models = {safe_name(model.name): model for model in study.models}
         self.scored = [name for name, m in self.models.items() if gives_surprisal(m) and (study.suites or study.human)]
         self.analysed = self.scored if study.human else []
@@ -38,14 +49,12 @@ class Plan:
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> "Plan":
         """From Snakemake's config: `study`, and optionally `out` and `human`. Adds the study for the scripts."""
-        try:
+        with _exiting_on_error():
             path, default_out = find_study(config.get("study", "demo"))
             study = load_study(path, absolute(config.get("human", ())))
             config["resolved_study"] = study.model_dump(mode="json")
-            plan = cls(study, Path(config.get("out", default_out)))
+            plan = cls(study, Path(config.get("out", default_out)), path.parent)
             plan.check_sources()
-        except GardenpathError as error:
-            sys.exit(f"Error: {error}")
         return plan
 
     def path(self, relative: str) -> str:
@@ -56,6 +65,17 @@ class Plan:
 
     def is_trained_here(self, model: str) -> bool:
         return getattr(self.models[model], "corpus", None) is not None
+
+    def models_to_train(self, retrain: bool = False) -> list[str]:
+        """Return the models that the results folder lacks, or holds with other settings or another corpus."""
+        with _exiting_on_error():
+            return [
+                name
+                for name, spec in self.models.items()
+                if isinstance(spec, Trainable)
+                and spec.corpus
+                and (retrain or not trained.is_current(spec, self.out / "models" / name))
+            ]
 
     def threads(self, model: str, cores: int | None) -> int:
         return needs.threads(self.study, self.models[model], cores)
@@ -73,7 +93,7 @@ class Plan:
     def settings(self, *keys: str) -> dict[str, Any]:
         """These parts of the study as plain values, which is all that Snakemake compares."""
         dumped = self.study.model_dump(mode="json", include=set(keys))
-        return {key: with_contents(value, key) for key, value in dumped.items()}
+        return {key: with_contents(value, key, self.study_folder) for key, value in dumped.items()}
 
     def reading_settings(self) -> dict[str, Any]:
         """What reading the human files depends on. A new RT limit or statistic is not among it."""
@@ -84,30 +104,38 @@ class Plan:
 
     def training_settings(self, model: str) -> dict[str, Any]:
         spec = self.models[model]
-        assert isinstance(spec, Trainable)
-        return dict(with_contents(spec.training_settings(), "corpus"))
+        assert isinstance(spec, Trainable) and spec.corpus
+        return trained.settings_without_paths(spec) | {"corpus_digest": corpus_digest(spec.corpus)}
 
     def scoring_settings(self, model: str) -> dict[str, Any]:
-        asked = {"name", "method", *Scoring.model_fields} if self.is_trained_here(model) else None
-        return dict(
-            with_contents(self.models[model].model_dump(mode="json", include=asked, exclude={"grid"}), "corpus")
-        )
+        spec = self.models[model]
+        # The corpus of a trained model is among them because the results name its files.
+        asked = {"name", "method", "corpus", *Scoring.model_fields} if self.is_trained_here(model) else None
+        settings = spec.model_dump(mode="json", include=asked, exclude={"grid"})
+        if isinstance(spec, Lstm) and spec.vocabulary_file and spec.vocabulary_file.is_file():
+            settings["vocabulary"] = str(spec.vocabulary_file)
+        return dict(with_contents(settings, "corpus", self.study_folder))
 
     def gathering_settings(self) -> dict[str, Any]:
-        return self.settings("analysis", "target_accuracy") | {"grids": [model.grid for model in self.study.models]}
+        """Return all settings but the title, since this job also says which of them have no effect."""
+        return self.settings(*(key for key in Study.model_fields if key != "title"))
 
-    def start(self, rules: Iterable[str], remote: bool) -> None:
+    def start(self, to_train: list[str], remote: bool) -> None:
         """Before training, or before any job goes to a cluster, get every download and check every file."""
         self.claim_folder()
-        if remote or any(rule.endswith("train") for rule in rules):
+        if remote or to_train:
             command = [sys.executable, "-m", "gardenpath.pipeline.checks", self.path("logs/check.log")]
             if failed := subprocess.run(command, input=self.study.model_dump_json().encode(), check=False).returncode:
                 sys.exit(failed)
+        for folder in (self.out / "models" / model for model in to_train):
+            if folder.exists():
+                print(f"The earlier model {folder.name} is kept in {trained.set_aside(folder)}.", file=sys.stderr)
         if remote:  # a compute node without a network would wait for the Hub, file by file
             os.environ["HF_HUB_OFFLINE"] = "1"
 
     def check_sources(self) -> None:
-        """Fail now if a file is missing, or lies where results are about to be replaced."""
+        """Fail now if a setting cannot act, or a file is missing or lies where results are about to be replaced."""
+        refuse_impossible_settings(self.study)
         self.settings("suites", "pairs", "human", "models")
         text = self.study.model_dump_json()
         for name in _REPLACED:

@@ -2,7 +2,6 @@
 
 import platform
 from dataclasses import dataclass, replace
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +10,17 @@ import pandas as pd
 from gardenpath.stats.accuracy import ALL
 from gardenpath.study import Study
 from gardenpath.study.regression import SURPRISAL, SURPRISALS, names_in
+from gardenpath.versions import installed_version
 
 SIMULATED_NOTICE = "The reaction times are simulated: they are not from people."
 LOG_SCALE_NOTICE = (
     "Only the slope was fitted to log times. Observed slowdowns are differences of raw times, and predictions were "
     "converted back to milliseconds."
 )
-_PACKAGES = "gardenpath torch transformers kenlm ufal-kenlm mixedlm statsmodels wordfreq numpy pandas scipy snakemake"
+_PACKAGES = (
+    *("gardenpath", "torch", "transformers", "tokenizers", "kenlm", "ufal-kenlm", "mixedlm", "statsmodels"),
+    *("formulaic", "wordfreq", "numpy", "pandas", "scipy", "snakemake"),
+)
 
 
 @dataclass(frozen=True)
@@ -120,7 +123,7 @@ class Results:
                     name.casefold() == file["columns"].get("participant", "").casefold() for file in self.human["files"]
                 ):
                     settings["human"]["where"][name] = f"{len(values)} participant(s)"
-        versions = {"python": platform.python_version()} | {name: _version(name) for name in _PACKAGES.split()}
+        versions = {"python": platform.python_version()} | {name: installed_version(name) for name in _PACKAGES}
         return {
             "format": 1,
             "simulated": self.simulated,
@@ -131,13 +134,6 @@ class Results:
             "human_data": self.facts["human"],
             "settings": settings,
         }
-
-
-def _version(package: str) -> str | None:
-    try:
-        return metadata.version(package)
-    except metadata.PackageNotFoundError:
-        return None
 
 
 def _without_folders(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """The `models:` entries of a study."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
@@ -32,6 +33,11 @@ class Corpus(Settings):
     split_sentences: bool = True
     lowercase: bool = False
     vocabulary_size: PositiveInt | None = None
+
+    def file_names(self) -> dict[str, Any]:
+        """Return its paths without their folders. A model may be passed on, and the trainer's folders should not."""
+        held_out = {"valid": self.valid and Path(self.valid).name, "test": self.test and Path(self.test).name}
+        return {"source": [Path(source).name for source in self.source], **held_out}
 
 
 def source_or_settings(given: Any) -> Any:
@@ -100,6 +106,13 @@ class Lstm(Neural):
     type: Literal["lstm"] = "lstm"
     embedding_size: PositiveInt = 256
     vocabulary: Source | None = None
+
+    @property
+    def vocabulary_file(self) -> Path | None:
+        """The word list of a checkpoint file, which by default lies beside it."""
+        if not Path(self.source or "").is_file():
+            return None
+        return Path(self.vocabulary) if self.vocabulary else Path(str(self.source)).with_name("vocab.txt")
 
 
 class Onlstm(Neural):

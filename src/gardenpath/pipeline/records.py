@@ -1,0 +1,55 @@
+"""What each finished job was given and what it wrote, kept in the results folder.
+
+Snakemake keeps such records in `.snakemake`, and without that folder it takes every output for current. Nor does
+it look inside an output folder. These records travel with the results, and go by content alone.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from gardenpath.errors import GardenpathError
+from gardenpath.files import read_json, write_json
+from gardenpath.pipeline.fingerprint import content_of, digest
+
+FOLDER = "work/fingerprints"
+
+
+@dataclass(frozen=True)
+class JobRecord:
+    """A job is known by its log, which lies in the `logs` folder of the results."""
+
+    log: Path
+    settings: object
+    code: object
+    inputs: Iterable[str]
+    outputs: Iterable[str]
+
+    def write(self) -> None:
+        write_json(self._file, {"given": self._given(), "written": self._contents(self.outputs)})
+
+    def is_current(self) -> bool:
+        """Whether the job would be given the same again, and all that it wrote is still there unchanged."""
+        try:
+            recorded = read_json(self._file)
+        except GardenpathError:  # there is none, or it is damaged
+            return False
+        if not isinstance(recorded, dict) or recorded.get("given") != self._given():
+            return False
+        return bool(recorded["written"].items() <= self._contents(self.outputs).items())
+
+    @property
+    def _results_folder(self) -> Path:
+        return self.log.parent.parent
+
+    @property
+    def _file(self) -> Path:
+        return self._results_folder / FOLDER / f"{self.log.stem}.json"
+
+    def _given(self) -> str:
+        return digest([self.settings, self.code, self._contents(self.inputs)])
+
+    def _contents(self, paths: Iterable[str]) -> dict[str, str]:
+        """Return the checksum of each file among or under these paths, less hidden ones."""
+        files = [file for path in map(Path, paths) for file in (path, *path.rglob("[!.]*")) if file.is_file()]
+        return {str(file.relative_to(self._results_folder)): content_of(file) for file in sorted(files)}

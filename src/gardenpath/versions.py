@@ -1,0 +1,12 @@
+"""Which versions of other libraries are installed."""
+
+from functools import cache
+from importlib import metadata
+
+
+@cache
+def installed_version(package: str) -> str | None:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return None

@@ -1,0 +1,35 @@
+# A user's files are not inputs but digests among the params: see gardenpath/pipeline/fingerprint.py.
+from pathlib import Path
+
+from gardenpath.pipeline.records import JobRecord
+
+
+def rerun_unless_current(rule_name):
+    """An input function that adds no file. It forces a job whose record in the results folder is out of date."""
+
+    def check(wildcards):
+        def resolve(value):
+            return value(wildcards) if callable(value) else value
+
+        declared = getattr(rules, rule_name)
+        log, *outputs = (str(pattern).format(**wildcards) for pattern in (*declared.log, *declared.output))
+        inputs = flatten([resolve(files) for name, files in declared.input.items() if name != "record"])
+        settings = resolve(declared.params.get("settings"))
+        record = JobRecord(Path(log), settings, declared.params.code, list(inputs), outputs)
+        if workflow.is_main_process and not record.is_current():
+            workflow.dag.forcefiles.update(outputs)
+        return []
+
+    return check
+
+
+def models_to_train():
+    """A pattern for their names. Snakemake cannot delete or rebuild any other model, since no rule makes it."""
+    asked = workflow.dag_settings
+    retrain = asked is not None and (asked.forceall or any(name.endswith("train") for name in asked.forcerun))
+    return "|".join(plan.models_to_train(retrain)) or "(?!)"
+
+
+def force_training(wildcards):
+    workflow.dag.forcefiles.update(per_model("models", [wildcards.model]))
+    return []
