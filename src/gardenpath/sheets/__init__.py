@@ -1,13 +1,26 @@
 """Users' tables, however they were saved: delimited text, XLSX, Parquet or JSON records, also gzipped."""
 
+import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 
+import pandas as pd
+
+from gardenpath.errors import GardenpathError
 from gardenpath.files import decode, read_bytes
 from gardenpath.sheets import binary, delimited
 from gardenpath.sheets.sheet import Sheet, key
 
-__all__ = ["Sheet", "from_text", "key", "read_content", "read_sheet"]
+__all__ = [
+    "Sheet",
+    "explain_idle_sheet",
+    "from_frame",
+    "from_text",
+    "is_worksheet",
+    "key",
+    "read_content",
+    "read_sheet",
+]
 
 
 def read_content(path: Path, known: Collection[str], worksheet: str | None = None) -> Sheet | str:
@@ -27,3 +40,25 @@ def from_text(text: str, path: Path, known: Collection[str]) -> Sheet:
 def read_sheet(path: Path, known: Collection[str], worksheet: str | None = None) -> Sheet:
     content = read_content(path, known, worksheet)
     return from_text(content, path, known) if isinstance(content, str) else content
+
+
+def from_frame(frame: pd.DataFrame) -> Sheet:
+    """Return the table as if it had been saved and read, but with its empty rows. Rows count from 1."""
+    path = Path("The DataFrame")
+    if frame.empty:
+        raise GardenpathError(f"{path} is empty. Give it at least one row and one column.")
+    values = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    rows = [[unicodedata.normalize("NFC", delimited.as_text(value)) for value in row] for row in values]
+    sheet = Sheet.from_rows(path, [str(name) for name in frame.columns], enumerate(rows, 1), "row")
+    # pandas reads words such as `null` as missing values, and such a row must not vanish.
+    return Sheet(path, sheet.cells.reindex(range(1, len(frame) + 1), fill_value=""), "row")
+
+
+def is_worksheet(content: Sheet | str) -> bool:
+    """Return whether the content of a file is a sheet of a workbook."""
+    return isinstance(content, Sheet) and content.worksheet is not None
+
+
+def explain_idle_sheet(worksheet: str, source: str) -> GardenpathError:
+    """Return the error for a `sheet` setting that no file had a use for."""
+    return GardenpathError(f"'sheet' (--sheet) names '{worksheet}', but {source} is no workbook. Remove the setting.")

@@ -5,6 +5,7 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,12 @@ import pandas as pd
 import pyarrow as pa
 
 from gardenpath.errors import GardenpathError, single_line, suggest
-from gardenpath.files import MAX_FILE_BYTES
-from gardenpath.sheets.delimited import as_text
+from gardenpath.sheets.delimited import MAX_COLUMNS, as_text
 from gardenpath.sheets.sheet import HEADER_SEARCH_ROWS, NumberedRow, Sheet, header_score
+from gardenpath.sheets.workbook_size import MAX_CELLS, check_size, refuse_above
 
 MAX_PARQUET_ROWS = 20_000_000
+_MAX_FORMATTED_COLUMNS = 250
 
 
 def read_parquet(data: bytes, path: Path) -> Sheet:
@@ -46,11 +48,10 @@ def read_workbook(data: bytes, path: Path, known: Collection[str], worksheet: st
     import openpyxl
 
     try:
-        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_FILE_BYTES:
-            raise GardenpathError(f"{path} unpacks to more than the limit of 1,024 MB. Save it as CSV.")
+        check_size(zipfile.ZipFile(io.BytesIO(data)), path)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
             return _read_best_page(book, path, known, worksheet)
     except GardenpathError:
         raise
@@ -81,12 +82,27 @@ def _read_best_page(book: Any, path: Path, known: Collection[str], worksheet: st
             "with 'sheet' in the study (--sheet)."
         )
     line, header = headers[title]
-    width = len(header)
-    rows = ((number, (cells + [""] * width)[:width]) for number, cells in islice(_rows(pages[title]), line, None))
-    return Sheet.from_rows(path, header, rows, "row")
+    filled_width = max(place for place, name in enumerate(header, 1) if name)
+    refuse_above(MAX_COLUMNS, filled_width, "columns", path)
+    # Columns without a name count as far as the header is formatted, unless a whole row of the sheet is.
+    if len(header) > _MAX_FORMATTED_COLUMNS:
+        header = header[:filled_width]
+    rows = _rows_under_header(pages[title], line, len(header), path)
+    return replace(Sheet.from_rows(path, header, rows, "row"), worksheet=title)
 
 
-def _rows(page: Any) -> Iterator[NumberedRow]:
+def _rows_under_header(page: Any, line: int, width: int, path: Path) -> Iterator[NumberedRow]:
+    """Yield the filled rows at the header's width. Empty cells take memory too, so they count towards the limit."""
+    filled = ((number, cells) for number, cells in islice(_rows(page, width), line, None) if any(cells))
+    for count, (number, cells) in enumerate(filled, 1):
+        refuse_above(MAX_CELLS, count * width, "cells", path)
+        yield number, cells + [""] * (width - len(cells))
+
+
+def _rows(page: Any, width: int | None = None) -> Iterator[NumberedRow]:
     page.reset_dimensions()  # some programs state a wrong size, which would cut the table short
     for number, values in enumerate(page.iter_rows(values_only=True), 1):
-        yield number, [unicodedata.normalize("NFC", as_text(value)) for value in values]
+        yield (
+            number,
+            ["" if value is None else unicodedata.normalize("NFC", as_text(value)) for value in values[:width]],
+        )

@@ -16,8 +16,10 @@ MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "undefined", 
 TRUE = ("true", "t", "yes", "y", "1", "1.0", "1,0", "correct", "wahr", "ja", "vrai", "oui", "verdadero", "sí")
 FALSE = ("false", "f", "no", "n", "0", "0.0", "0,0", "incorrect", "wrong", "falsch", "nein", "faux", "non", "falso")
 HEADER_SEARCH_ROWS = 50
-_ROWS_PER_STEP = 50_000
-_PLAIN_NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
+PLAIN_NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
+WHOLE_NUMBER_WITH_ZEROS = r"^(\d+)[.,]0+$"
+_CELLS_PER_STEP = 500_000
+_SET_THE_MARK = 'Say which mark is the decimal one, with decimal: "." or decimal: "," in the study (--decimal).'
 
 NumberedRow = tuple[int, list[str]]
 
@@ -39,6 +41,7 @@ class Sheet:
     cells: pd.DataFrame
     unit: str = "line"
     decimal: str | None = None  # "." or ",", when the format or the user has settled it
+    worksheet: str | None = None  # its title, if the table comes from a workbook
 
     @classmethod
     def from_rows(cls, path: Path, header: list[str], rows: Iterable[NumberedRow], unit: str) -> "Sheet":
@@ -53,7 +56,7 @@ class Sheet:
             # One flat list: a list for each row would keep the garbage collector busy.
             lines: list[int] = []
             flat: list[str] = []
-            for line, values in islice(source, _ROWS_PER_STEP):
+            for line, values in islice(source, max(_CELLS_PER_STEP // len(names), 1000)):
                 assert len(values) == len(names)
                 lines.append(line)
                 flat += values
@@ -62,7 +65,9 @@ class Sheet:
             step = pd.Series(flat, dtype="str").str.strip().array
             steps.append(pd.DataFrame({name: step[n :: len(names)] for n, name in enumerate(names)}, index=lines))
         cells = pd.concat(steps) if steps else pd.DataFrame(columns=names, dtype="str")
-        cells = cells[(cells != "").any(axis=1) & (cells != [name.strip() for name in header]).any(axis=1)]
+        cells = cells[(cells != "").any(axis=1)]
+        if len(header) > 1:  # in a single column headed `word`, a cell that says `word` is one of the words
+            cells = cells[(cells != [name.strip() for name in header]).any(axis=1)]
         if cells.empty:
             raise GardenpathError(f"{path} has a header but no rows under it. Check that it is the right file.")
         unused = [name for name in names if name.startswith("(column ") and (cells[name] == "").all()]
@@ -112,7 +117,7 @@ class Sheet:
 
     def labels(self, column: str) -> pd.Series:
         """Names of items, conditions and the like. A spreadsheet's `3.0` is `3`."""
-        return self.cells[column].str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+        return self.cells[column].str.replace(WHOLE_NUMBER_WITH_ZEROS, r"\1", regex=True)
 
     def booleans(self, column: str) -> pd.Series:
         text = self.cells[column].str.lower()
@@ -131,9 +136,7 @@ class Sheet:
             stray = text.str.contains(thousands, regex=False) & ~grouped
             self.refuse(stray, column, f"does not fit the decimal mark '{decimal}' of this column. Use one mark.")
             text = text.str.replace(thousands, "", regex=False).str.replace(decimal, ".", regex=False)
-        self.refuse(
-            ~text.str.fullmatch(_PLAIN_NUMBER), column, "is not a number. Correct it, or name the right column."
-        )
+        self.refuse(~text.str.fullmatch(PLAIN_NUMBER), column, "is not a number. Correct it, or name the right column.")
         values = text.str.removeprefix("+").astype("float64[pyarrow]").astype("float64")
         self.refuse(np.isinf(values), column, "is too large to be a measurement. Correct it.")
         return values.mask(missing)
@@ -144,24 +147,36 @@ class Sheet:
         return values.astype("int64")
 
     def _decimal_mark(self, text: pd.Series, column: str) -> str:
+        """Return the decimal mark of a column, given its filled cells. Stop or warn if they leave it open."""
         could_group = text.str.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
         for mark in ".,":  # 3.5, 0,125 and 1,234.5 settle it
             if (text.str.contains(rf"^[^{mark}]*\{mark}[^.,]*$") & ~could_group).any():
                 return mark
-        if not could_group.any():  # only 1,234,567 and its like
-            return "." if text.str.contains(",").any() else ","
-        mark = "." if "." in text[could_group].iloc[0] else ","
-        whole = text[text.str.fullmatch("[0-9]+")].astype(float)
-        # Among 742 and 968, 1.234 or 1,234 may well be a thousand and more.
-        if whole.max() >= 1000 or whole.median() < 100 or (whole.empty and mark == "."):
-            return mark
-        if whole.empty and text.str.fullmatch(r"\d{3},\d{3}").any():
-            log.warning(f"The commas in the column '{column}' were read as decimal commas.")
-            return mark
-        self.refuse(
-            self.cells[column].isin(text[could_group]),
-            column,
-            "could hold a decimal mark or a thousands separator. Say which mark is the decimal one, with "
-            'decimal: "." or decimal: "," in the study (--decimal).',
-        )
+        if not could_group.any() or (text.str.count("[.,]") > 1).any():  # so does 1,234,567
+            return "." if text[~could_group].str.contains(",").any() else ","
+
+        # Only cells like 1.234 are left. Whether they are a thousand and more depends on the whole numbers near them.
+        doubtful = text[could_group]
+        mark = "." if "." in doubtful.iloc[0] else ","
+        whole = text[text.str.fullmatch("0*[1-9][0-9]*")].astype(float)  # not 0, which often marks a missing value
+        in_doubt = self.cells.index.isin(doubtful.index) & self.cells[column].str.contains("[.,]")
+        problem = f"could hold a decimal mark or a thousands separator. {_SET_THE_MARK}"
+        if not doubtful.str.contains(mark, regex=False).all():
+            self.refuse(in_doubt, column, problem)
+        if whole.empty:
+            if mark == ",":
+                if not text.str.fullmatch(r"\d{3},\d{3}").any():
+                    self.refuse(in_doubt, column, problem)
+                log.warning(f"The commas in the column '{column}' were read as decimal commas. {_SET_THE_MARK}")
+        elif whole.median() >= 100:
+            # Beside 742 and 1500, the cell 812.125 is of their size as a decimal, and 1.234 is not.
+            as_decimals = doubtful.str.replace(",", ".").str.lstrip("+-").astype(float)
+            if whole.max() < 1000 or as_decimals.median() < min(whole.median() / 30, 100):
+                self.refuse(in_doubt, column, problem)
+        elif len(whole) > len(doubtful) and (mark == "," or whole.max() >= 100):
+            # Few true decimals are whole numbers, so these may be counts of which the largest are grouped.
+            log.warning(
+                f"In the column '{column}', most numbers are whole, but those like the one in {self.unit} "
+                f"{doubtful.index[0]} were read as decimals, not as thousands. {_SET_THE_MARK}"
+            )
         return mark
