@@ -112,7 +112,7 @@ def test_the_formula_parser(text):
     ("name", "text", "complaint"),
     [
         ("t.csv", "sentence,word,rt\nHi,Hi,٣.25\n", "is not a number"),
-        ("s.yaml", "models: [{name: m, type: gpt, 1e999: [1, 2]}]", "unknown key 'inf'"),
+        ("s.yaml", "models: [{name: m, type: gpt, 1e999: [1, 2]}]", "unknown key '1e999'"),
     ],
 )
 def test_what_fuzzing_has_found(write, name, text, complaint):

@@ -2,12 +2,14 @@
 
 import glob
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, ValidationInfo, model_validator
 from ruamel.yaml import YAML
+from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import ScalarNode
 
 from gardenpath.errors import GardenpathError, excerpt, single_line, suggest
 from gardenpath.files import read_text
@@ -20,8 +22,57 @@ T = TypeVar("T")
 Model = TypeVar("Model", bound=pydantic.BaseModel)
 
 
+class _WrittenInt(int):
+    spelling: str
+
+
+class _WrittenFloat(float):
+    spelling: str
+
+
+class _KeepsSpelling(SafeConstructor):
+    """YAML reads `007` as 7 and `1.10` as 1.1. Only the setting knows whether that is meant, so both are kept."""
+
+    def construct_number(self, node: ScalarNode) -> int | float:
+        is_int = str(node.tag).endswith(":int")
+        number: int | float = self.construct_yaml_int(node) if is_int else self.construct_yaml_float(node)
+        if str(number) == node.value:
+            return number
+        written = _WrittenInt(number) if isinstance(number, int) else _WrittenFloat(number)
+        written.spelling = node.value
+        return written
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        for key, _ in node.value:  # every key is a name
+            if isinstance(key, ScalarNode) and str(key.tag).endswith((":int", ":float")):
+                key.tag = "tag:yaml.org,2002:str"
+        return super().construct_mapping(node, deep)
+
+
+_KeepsSpelling.add_constructor("tag:yaml.org,2002:int", _KeepsSpelling.construct_number)
+_KeepsSpelling.add_constructor("tag:yaml.org,2002:float", _KeepsSpelling.construct_number)
+# No setting is a date.
+_KeepsSpelling.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
+
+
+def spell_as_written(given: Any) -> Any:
+    """Return the value with each number in it as text, spelled as in the YAML file if it came from one."""
+    if isinstance(given, dict):
+        return {key: spell_as_written(value) for key, value in given.items()}
+    if isinstance(given, list | tuple):
+        return [spell_as_written(value) for value in given]
+    if isinstance(given, int | float) and not isinstance(given, bool):
+        return getattr(given, "spelling", str(given))
+    return given
+
+
+def _holds_text(annotation: Any) -> bool:
+    """Return whether the type is text or a collection of text. Nested settings answer for their own keys."""
+    return annotation is str or any(_holds_text(argument) for argument in get_args(annotation))
+
+
 class Settings(pydantic.BaseModel):
-    """Refuses unknown keys. A key left without a value takes its default."""
+    """Refuses unknown keys. A key left without a value takes its default, and text keeps its spelling."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
 
@@ -33,7 +84,11 @@ class Settings(pydantic.BaseModel):
         for key in given:
             if key not in cls.model_fields:
                 raise ValueError(f"unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
-        return {key: value for key, value in given.items() if value is not None}
+        return {
+            key: spell_as_written(value) if _holds_text(cls.model_fields[key].annotation) else value
+            for key, value in given.items()
+            if value is not None
+        }
 
 
 def _as_list(given: Any) -> Any:
@@ -68,7 +123,9 @@ def read_yaml(path: Path) -> Any:
     try:
         if text.count("[") - text.count("]") > MAX_SETTINGS_DEPTH or "[" * MAX_SETTINGS_DEPTH in text:
             raise RecursionError
-        content = YAML(typ="safe", pure=True).load(text)
+        reader = YAML(typ="safe", pure=True)
+        reader.Constructor = _KeepsSpelling
+        content = reader.load(text)
         _check_size(content, path)
     except RecursionError as error:
         raise GardenpathError(f"{path} is nested more than {MAX_SETTINGS_DEPTH} deep. Flatten it.") from error
