@@ -82,3 +82,17 @@ def test_suite_files(folder):
     assert rows.stimuli == published.stimuli
     assert columns.region_names == bare.region_names and bare.predictions == []
     assert columns.stimuli == bare.stimuli and len(columns.items) == 24
+
+
+@pytest.mark.parametrize(
+    ("name", "findings"),
+    [
+        ("ibex_maze.txt", []),
+        ("pcibex_maze.csv", []),
+        ("jspsych_maze.csv", ["Times of 0 ms"]),
+        ("pcibex_self_paced.csv", ["Times of up to 840,029 ms"]),
+    ],
+)
+def test_only_what_is_wrong_with_a_file_is_pointed_out(folder, notes, name, findings):
+    experiment_from(folder / name, exclude={"repeats": True})
+    assert [note.split(" are ")[0] for note in notes] == findings

@@ -20,6 +20,11 @@ USUAL_NAMES = {
         *("word_in_item", "wnum", "word_id", "position", "zone", "context_length"),
     ),
 }
+PARTICIPANT_NAMES = (
+    *("participant", "participant_id", "subject", "subject_id", "subj", "subj_id", "subject_nr", "sub"),
+    *("prolific_pid", "prolific_id", "worker_id", "worker", "md5", "pid", "ppt", "reader", "run_id"),
+    "submission_id",
+)
 NOWHERE = (-1, -1)
 
 _Row = tuple[int, str]  # the index as written, and the word

@@ -3,11 +3,7 @@
 from gardenpath import alignment
 
 USUAL_NAMES: dict[str, tuple[str, ...]] = {
-    "participant": (
-        *("participant", "participant_id", "subject", "subject_id", "subj", "subj_id", "subject_nr", "sub"),
-        *("prolific_pid", "prolific_id", "worker_id", "worker", "md5", "pid", "ppt", "reader", "run_id"),
-        "submission_id",
-    ),
+    "participant": alignment.PARTICIPANT_NAMES,
     "submission": ("submission", "submission_id"),
     "trial": ("trial", "trial_number", "trial_index", "trial_nr", "trial_num", "trial_id"),
     **alignment.USUAL_NAMES,

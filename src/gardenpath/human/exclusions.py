@@ -5,13 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from gardenpath.errors import GardenpathError, log
+from gardenpath.labels import list_first_few
 from gardenpath.study.human import Human
 
 KEPT = ""
+_NEGATIVE = "negative time"
+_LONGEST_CREDIBLE_MS = 120_000  # real data hold pauses of a minute or so
 
 
 def reasons(rows: pd.DataFrame, human: Human) -> tuple[pd.Series, list[str]]:
-    """The reason for each row, KEPT for most, and every reason that was looked for, in order."""
+    """Return the reason for each row, KEPT for most, and every reason that was looked for, in order.
+
+    This also refuses rules that the data give nothing to act on, and warns of times that cannot be right.
+    """
+    _check_accuracy_is_recorded(rows, human)
     reason = pd.Series(KEPT, rows.index, dtype="str")
     tried = []
     for name, applies in _rules(rows, human):
@@ -22,7 +30,60 @@ def reasons(rows: pd.DataFrame, human: Human) -> tuple[pd.Series, list[str]]:
         tried.append(f"more than {limit:g} SD from {'the participant’s' if own else 'the grand'} mean")
         kept = rows["rt_ms"].where(reason == KEPT)
         reason = reason.mask(outlying(kept, rows["participant"] if own else np.zeros(len(rows)), limit), tried[-1])
+    _check_extreme_times(rows, reason, human)
     return reason, tried
+
+
+def _check_accuracy_is_recorded(rows: pd.DataFrame, human: Human) -> None:
+    rules = []
+    if human.exclude.min_accuracy is not None:
+        rules.append("min_accuracy")
+    if human.exclude.after_error:
+        rules.append("after_error")
+    for rule in rules:
+        answers = _counted_answers(rows) if rule == "min_accuracy" else rows["correct"]
+        recorded = answers.notna().groupby(rows["participant"]).any()
+        if not recorded.any():
+            raise GardenpathError(
+                f"'exclude: {rule}' cannot act, since the human data do not say which answers were correct. Name "
+                "that column with 'columns: {correct: ...}', or remove the setting."
+            )
+        if not recorded.all():
+            log.warning(
+                f"'exclude: {rule}' cannot act on {list_first_few(recorded.index[~recorded])}, whose data do not "
+                "say which answers were correct. To leave them out, list them in 'exclude: participants'."
+            )
+
+
+def _counted_answers(rows: pd.DataFrame) -> pd.Series:
+    """Return 1 or 0 for each answer that shows accuracy. A maze's first word has no real distractor."""
+    return rows["correct"].astype(float).where(~rows["practice"] & (rows["start"] > 0))
+
+
+def _check_extreme_times(rows: pd.DataFrame, reason: pd.Series, human: Human) -> None:
+    """A limit that the study sets is its own decision, so only a side without one is checked."""
+    (low, high), kept = human.rt_ms, rows["rt_ms"].where(reason == KEPT)
+    if (negative := reason == _NEGATIVE).any():
+        log.warning(
+            f"Negative times were left out: {_count_and_locate(rows, negative)}. Check the column of times. If "
+            "they are residuals, keep them with a negative lower limit in 'rt_ms'."
+        )
+    set_limits = "Set limits in the study, as in 'rt_ms: [100, 5000]'."
+    if low is None and (zero := kept == 0).any():
+        log.warning(f"Times of 0 ms are analysed like any other: {_count_and_locate(rows, zero)}. {set_limits}")
+    if high is None and (endless := kept > _LONGEST_CREDIBLE_MS).any():
+        log.warning(
+            f"Times of up to {kept.max():,.0f} ms are analysed like any other, and one can outweigh hundreds of "
+            f"ordinary ones. Above {_LONGEST_CREDIBLE_MS:,} ms: {_count_and_locate(rows, endless)}. {set_limits}"
+        )
+
+
+def _count_and_locate(rows: pd.DataFrame, marked: pd.Series) -> str:
+    first = rows.iloc[int(np.argmax(marked))]
+    place = f"trial {first['trial']}, word {first['word_index']}"
+    if first["participant"]:
+        place = f"{first['participant']}, {place}"
+    return f"{marked.sum():,} of {len(rows):,}, first at {place}"
 
 
 def outlying(rt_ms: pd.Series, groups: object, limit: float) -> pd.Series:
@@ -41,9 +102,7 @@ def _rules(rows: pd.DataFrame, human: Human) -> Iterator[tuple[str, pd.Series]]:
     if exclude.participants:
         yield "participant named in the study", rows["unwanted"]
     if exclude.min_accuracy is not None:
-        # A maze's first word has no real distractor, so it says nothing about accuracy.
-        answers = rows["correct"].astype(float).where(~rows["practice"] & (rows["start"] > 0))
-        accuracy = answers.groupby(rows["participant"]).transform("mean")
+        accuracy = _counted_answers(rows).groupby(rows["participant"]).transform("mean")
         yield f"participant’s accuracy below {exclude.min_accuracy:g}", accuracy < exclude.min_accuracy
     if exclude.mismatched_words:
         yield "word does not fit its sentence", rows["start"] < 0
@@ -60,6 +119,8 @@ def _rules(rows: pd.DataFrame, human: Human) -> Iterator[tuple[str, pd.Series]]:
     if exclude.words_with:
         marked = [word for word in rows["word"].unique() if set(word) & set(exclude.words_with)]
         yield f"word with one of {' '.join(exclude.words_with)}", rows["word"].isin(marked)
+    if (low is None or low >= 0) and (negative := rows["rt_ms"] < 0).any():
+        yield _NEGATIVE, negative
     yield f"faster than {low or 0:g} ms", rows["rt_ms"] < (low or 0)
     if high is not None:
         yield f"slower than {high:g} ms", rows["rt_ms"] > high

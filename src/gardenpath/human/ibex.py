@@ -44,11 +44,11 @@ def is_ibex(text: str) -> bool:
     return bool(_FIRST_COLUMN.search(start) or _DATA_LINE.match(start.lstrip()))
 
 
-def read(text: str, path: Path) -> tuple[Sheet, int]:
-    """The lines that hold words, and the number of the others."""
+def read(text: str, path: Path, label: str) -> tuple[Sheet, int]:
+    """Return the lines that hold words, and the number of the others. Warnings call the file by its `label`."""
     by_header: dict[Header, list[tuple[int, list[str]]]] = {}
     others = 0
-    for number, cells, header in _lines(text, path):
+    for number, cells, header in _lines(text, path, label):
         if header is None:
             others += 1
         else:
@@ -66,12 +66,12 @@ def read(text: str, path: Path) -> tuple[Sheet, int]:
     return Sheet(path, cells), others
 
 
-def _lines(text: str, path: Path) -> Iterator[tuple[int, list[str], Header | None]]:
+def _lines(text: str, path: Path, label: str) -> Iterator[tuple[int, list[str], Header | None]]:
     first = _DATA_LINE.search(text)
     # The server never quotes a cell, but a spreadsheet that saves the file again may quote them all.
     delimiter, quoted = (first["delimiter"], bool(first["quote"])) if first else (",", False)
     lines = text.rstrip().split("\n")
-    titles = _title_lines(lines, delimiter, path)
+    titles = _title_lines(lines, delimiter, label)
     described: list[list[str]] = []  # the formats of a group of lines, which take turns
     current: list[Header] = []
     seen = dict.fromkeys(_WITHOUT_COMMENTS)
@@ -110,13 +110,13 @@ def _lines(text: str, path: Path) -> Iterator[tuple[int, list[str], Header | Non
         yield number, cells, header
 
 
-def _title_lines(lines: list[str], delimiter: str, path: Path) -> int:
+def _title_lines(lines: list[str], delimiter: str, label: str) -> int:
     """How many lines, too short to be results, someone typed above the first comment."""
     above = list(takewhile(lambda line: not line.startswith(("#", '"#')), lines[:_MAX_TITLE_LINES]))
     filled = [sum(bool(cell.strip('" ')) for cell in line.split(delimiter)) for line in above]
     if not any(filled) or max(filled) >= len(_LEADING) or len(above) == len(lines[:_MAX_TITLE_LINES]):
         return 0
-    log.warning(f"{path.name}: the text above line {len(above) + 1} is not Ibex's, and was skipped as a title.")
+    log.warning(f"In {label}, the text above line {len(above) + 1} is not Ibex's, and was skipped as a title.")
     return len(above)
 
 
@@ -152,7 +152,8 @@ def _roles(header: Header) -> dict[str, int]:
 def _part(header: Header, rows: list[tuple[int, list[str]]], path: Path) -> pd.DataFrame:
     own = {place: role for role, place in _roles(header).items()} | dict(enumerate(_LEADING))
     taken = {"participant", "submission", "trial", *map(key, _ROLES)}
-    names = [own.get(place) or f"{'logged ' * (key(name) in taken)}{name}" for place, name in enumerate(header)]
+    unique = [f"logged {name}" if key(name) in taken else name for name in header]
+    names = [own.get(place) or name for place, name in enumerate(unique)]
     cells = Sheet.from_rows(path, names, rows, "line").cells
     logged = Sheet(path, cells.drop(columns=list(own.values())))
     item, condition = (logged.find(USUAL_NAMES[role]) for role in ("item", "condition"))

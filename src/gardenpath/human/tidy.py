@@ -6,20 +6,23 @@ import numpy as np
 import pandas as pd
 
 from gardenpath import alignment
-from gardenpath.errors import GardenpathError, excerpt, log, suggest
+from gardenpath.errors import GardenpathError, excerpt, log
 from gardenpath.human.columns import SIMULATED, TRIAL_LABELS
+from gardenpath.human.selection import Selector
 from gardenpath.human.sources import Source
 from gardenpath.sheets import Sheet
-from gardenpath.sheets.sheet import FALSE, MISSING, TRUE
-from gardenpath.study.human import Human, Selection
+from gardenpath.sheets.sheet import MISSING, TRUE
+from gardenpath.study.human import Human
 
 DESIGN_ROLES = ("suite", "item", "condition", "region")
 COVARIATE = "column:"  # keeps the user's names apart from gardenpath's own
 _PRACTICE = r"(?:practi[cs]e|warm-?up)(?:$|[^a-z]|trial|item)"
 
 
-def tidy(source: Source, human: Human, covariates: Sequence[str]) -> tuple[pd.DataFrame, int]:
-    """The rows, and what the file's word index counts from. `person` is still the lab's identifier."""
+def tidy(
+    source: Source, human: Human, covariates: Sequence[str], where: Selector, practice: Selector | None
+) -> tuple[pd.DataFrame, int]:
+    """Return the rows, and what the file's word index counts from. `person` is still the lab's identifier."""
     sheet, roles = source.sheet, source.roles
     labels = {role: sheet.labels(roles[role]) for role in (*DESIGN_ROLES, "trial", "submission") if role in roles}
     rows = pd.DataFrame({"person": "", "submission": "", **dict.fromkeys(DESIGN_ROLES, "")} | labels, sheet.cells.index)
@@ -34,8 +37,8 @@ def tidy(source: Source, human: Human, covariates: Sequence[str]) -> tuple[pd.Da
     )
     rows["marked_wrong"] = ~rows["correct"].fillna(True).astype(bool)
     rows["correct"] = rows["correct"].mask(rows["rt_ms"].isna())  # Ibex marks words that nobody saw as wrong
-    rows["selected"] = _selected(sheet, human.where, "'where'")
-    rows["practice"] = _practice(sheet, rows, human.exclude.practice)
+    rows["selected"] = where.select_rows(source)
+    rows["practice"] = practice.select_rows(source) if practice else _find_practice(sheet, rows)
     simulated = sheet.find([SIMULATED])
     rows[SIMULATED] = human.simulated or bool(simulated and sheet.cells[simulated].str.lower().isin(TRUE).any())
     for name in covariates:
@@ -47,7 +50,7 @@ def tidy(source: Source, human: Human, covariates: Sequence[str]) -> tuple[pd.Da
     if "trial" in rows and rows.groupby(["person", "submission", "trial"]).ngroups > len(rows) / 2 > 1:
         del rows["trial"]  # the software counted each word as a trial
     index = sheet.integers(roles["word_index"]) if "word_index" in roles else None
-    rows = rows.reset_index(drop=True)
+    rows = rows.reset_index(names="line")
     context = [name for name in ("person", "submission", "trial", *DESIGN_ROLES[:3], "sentence") if name in rows]
     rows["index"] = rows.groupby(_runs(rows[context])).cumcount() + 1 if index is None else index.to_numpy()
     if (unnamed := rows["sentence"] == "").any():
@@ -92,33 +95,7 @@ def _rebuilt_sentences(sheet: Sheet, rows: pd.DataFrame, context: list[str], joi
     return text.map(words.groupby("text")["word"].agg(joiner.join))
 
 
-def _selected(sheet: Sheet, selection: Selection, purpose: str) -> pd.Series:
-    chosen = pd.Series(True, sheet.cells.index)
-    for name, values in selection.items():
-        column = sheet.require(name, purpose)
-        cells = sheet.labels(column)
-        spellings = [f"{value:.15g}" if isinstance(value, float) else str(value).lower() for value in values]
-        for same in (TRUE, FALSE):
-            # `yes` stands for `TRUE` too, but only in a column of truth values: `f` may be a condition.
-            if set(spellings) & set(same) and cells.str.lower().isin([*TRUE, *FALSE, *MISSING]).all():
-                spellings += same
-        if not (found := cells.str.lower().isin(spellings)).any():
-            log.warning(f"{purpose}: a file has no '{values[0]}' in its column '{column}'. {_hint(values[0], cells)}")
-        chosen &= found
-    return chosen
-
-
-def _hint(value: object, cells: pd.Series) -> str:
-    """Offer the column's own values only if they are few, and so hardly identify anyone."""
-    distinct = cells.unique()
-    return (
-        suggest(str(value), distinct) if len(distinct) <= 12 and cells.str.len().max() < 12 else "Check its spelling."
-    )
-
-
-def _practice(sheet: Sheet, rows: pd.DataFrame, setting: bool | Selection) -> pd.Series:
-    if isinstance(setting, dict):
-        return _selected(sheet, setting, "'practice'")
+def _find_practice(sheet: Sheet, rows: pd.DataFrame) -> pd.Series:
     labels = [rows["item"], rows["condition"], *(sheet.cells[c] for name in TRIAL_LABELS if (c := sheet.find([name])))]
     practice = np.logical_or.reduce([label.str.lower().str.match(_PRACTICE).to_numpy() for label in labels])
     if flag := sheet.find(["practice", "is_practice"]):

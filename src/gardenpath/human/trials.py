@@ -9,13 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gardenpath import datasets
+from gardenpath import datasets, sheets
 from gardenpath.errors import GardenpathError, log
 from gardenpath.files import STDIN, checksum
 from gardenpath.human.columns import SIMULATED
-from gardenpath.human.sources import open_source
+from gardenpath.human.design_labels import check_labels
+from gardenpath.human.participants import add_pseudonyms
+from gardenpath.human.selection import Selector
+from gardenpath.human.sources import name_files, open_source
+from gardenpath.human.task import decide_task, find_evidence
 from gardenpath.human.tidy import DESIGN_ROLES, tidy
-from gardenpath.study.human import Human, Task
+from gardenpath.human.times import check_times
+from gardenpath.study.human import Human
 from gardenpath.study.materials import Design
 from gardenpath.text import Sentence
 
@@ -23,7 +28,6 @@ PUBLIC_COLUMNS = (
     *("participant", "trial", "sentence", "word_index", "word", "rt_ms", "correct", "n_words"),
     *(*DESIGN_ROLES, "practice", "repeat", SIMULATED),
 )
-_SLOWEST_SELF_PACED_MS = 550  # per word; mazes run slower than this, and self-paced reading faster
 
 
 @dataclass(frozen=True)
@@ -40,28 +44,43 @@ def read_trials(human: Human, design: Design | None = None, covariates: Sequence
         human = human.model_copy(update={"columns": human.columns | chosen})
     paths = datasets.expand(human.source, "human")
     sums = _distinct_checksums(paths)
-    practice = human.exclude.practice
-    extra = [*covariates, *human.where, *(practice if isinstance(practice, dict) else ["practice", "is_practice"])]
-    parts, files, tasks = [], [], set()
+    where, practice = Selector(human.where, "where"), None
+    if human.exclude.practice and isinstance(human.exclude.practice, dict):
+        practice = Selector(human.exclude.practice, "exclude: practice")
+    extra = [*covariates, *human.where, *(practice.selection if practice else ["practice", "is_practice"])]
+    parts, files, units, evidence, has_workbook = [], [], [], [], False
     for number, path in enumerate(paths):
-        source = open_source(path, human, extra)
-        rows, base = tidy(source, human, covariates)
+        source = open_source(path, name_files([number], len(paths)), human, extra)
+        rows, base = tidy(source, human, covariates, where, practice)
         if "participant" not in source.roles and len(paths) > 1:
             log.warning("Files without a participant column were each taken for one participant.")
             rows["person"] = str(path)
         parts.append(rows.assign(file=number))
-        tasks.add(source.task)
+        units.append(source.sheet.unit)
+        has_workbook |= sheets.is_worksheet(source.sheet)
+        if not human.task:
+            evidence.append(find_evidence(source, rows))
         files.append(
             {"format": source.format, "columns": source.shown_roles, "index_from": base, "words": len(rows)}
             | {"other_rows": source.other_rows, "sha256": sums[number]}
         )
+    if human.sheet is not None and not has_workbook:
+        raise sheets.explain_idle_sheet(human.sheet, human.source[0])
+    where.check_found()
+    if practice:
+        practice.check_found()
+
     rows = pd.concat(parts, ignore_index=True)
-    key = _pseudonymise(rows, human.exclude.participants)
+    if rows["rt_ms"].isna().all():
+        raise GardenpathError(f"{human.source[0]}: no word has a reading time. Name the right column for rt_ms.")
+    key = add_pseudonyms(rows, human.exclude)
     _number_trials(rows)
     _number_words(rows)
-    task = human.task or _task(tasks - {None}, rows)
+    task = human.task or decide_task(evidence, [file["columns"] for file in files], rows)
+    check_times(rows, human, units)
+    check_labels(rows, units)
     summary = {"files": files, "task": task} | _describe(rows, human)
-    return Trials(rows.drop(columns=["person", "submission", "file", "run", "order"]), summary, key)
+    return Trials(rows.drop(columns=["person", "submission", "file", "line", "run", "order"]), summary, key)
 
 
 def _distinct_checksums(paths: list[Path]) -> list[str]:
@@ -70,29 +89,6 @@ def _distinct_checksums(paths: list[Path]) -> list[str]:
         if digest and sums.index(digest) < number:
             raise GardenpathError(f"{paths[sums.index(digest)]} and {paths[number]} are the same file. Leave one out.")
     return sums
-
-
-def _pseudonymise(rows: pd.DataFrame, unwanted: Sequence[str]) -> pd.DataFrame:
-    """Each submission is a participant, numbered in order of appearance: a lab's computers share an IP hash."""
-    number = rows.groupby(["person", "submission"], sort=False).ngroup().to_numpy()
-    key = rows[["person", "submission"]].iloc[np.unique(number, return_index=True)[1]].reset_index(drop=True)
-    key.insert(0, "participant", [f"P{n:03d}" if person else "" for n, person in enumerate(key["person"], 1)])
-    rows["participant"] = key["participant"].array.take(number)
-    rows["repeat"] = key["person"].duplicated().to_numpy()[number]
-    spellings = key["person"].drop_duplicates().str.normalize("NFKC").str.casefold().str.rstrip(". ")
-    if twins := int(spellings.duplicated().sum()):
-        log.warning(
-            f"{twins} identifier(s) differ from another only in case or a full stop, and were taken for other "
-            "participants. `gardenpath trials --key FILE` lists them."
-        )
-    for place, name in enumerate(unwanted, 1):
-        if name not in {*key["participant"], *key["person"]}:
-            raise GardenpathError(
-                f"Entry {place} of 'exclude: participants' is nobody's pseudonym or identifier. `gardenpath "
-                "trials --key FILE` lists them."
-            )
-    rows["unwanted"] = rows["participant"].isin(unwanted) | rows["person"].isin(unwanted)
-    return key.rename(columns={"person": "identifier"})
 
 
 def _number_trials(rows: pd.DataFrame) -> None:
@@ -131,31 +127,9 @@ def _number_words(rows: pd.DataFrame) -> None:
     rows["word"] = rows["word"].where(lost, pd.array(word, dtype="str").take(place))
 
 
-def _task(stated: set[Task | None], rows: pd.DataFrame) -> Task:
-    if len(stated) > 1:
-        raise GardenpathError(
-            "The files mix maze and self-paced reading, whose times do not compare. Give each a study."
-        )
-    if task := next(iter(stated), None):
-        return task
-    answered = rows[rows["correct"].notna()]
-    # In self-paced reading `correct` is about a question, and so the same for the whole sentence.
-    varies = answered.groupby(["participant", "trial"])["correct"].nunique().max() == 2
-    if varies or (rows["rt_ms"] / rows["n_words"].clip(lower=1)).median() > _SLOWEST_SELF_PACED_MS:
-        return "maze"
-    log.warning("The task was taken for self-paced reading, going by the times. If it is a maze, set 'task: maze'.")
-    return "self_paced"
-
-
 def _describe(rows: pd.DataFrame, human: Human) -> dict[str, Any]:
     timed = rows["rt_ms"].dropna()
     participants = rows.loc[rows["participant"] != "", "participant"].nunique()
-    if timed.empty:
-        raise GardenpathError(f"{human.source[0]}: no word has a reading time. Name the right column for rt_ms.")
-    if timed.median() < 20:
-        log.warning(f"The median time is {timed.median():.3g}: the times look like seconds, or logs. Set 'rt_unit: s'.")
-    if timed.median() > 30_000:
-        log.warning(f"The median time is {timed.median():,.0f} ms: these look like time stamps, not reading times.")
     if not participants and rows.duplicated(["sentence", "start"]).mean() > 0.2:
         log.warning("Words repeat, but no column names participants. Set 'columns: {participant: ...}'.")
     if rows["repeat"].any() and not human.exclude.repeats:
@@ -181,7 +155,7 @@ def summary_lines(summary: dict[str, Any]) -> list[str]:
     errors = summary["errors"]
     return [
         *(["These data are SIMULATED."] if summary[SIMULATED] else []),
-        f"Format: {', '.join(formats)} ({len(files)} file{'s' * (len(files) > 1)})",
+        f"Format: {', '.join(formats)} ({len(files)} {'file' if len(files) == 1 else 'files'})",
         f"Task: {summary['task'].replace('_', '-')}",
         *(f"Columns used: {line}" for line in columns),
         f"Word index in the file counts from: {', '.join(sorted({str(file['index_from']) for file in files}))}",

@@ -11,13 +11,15 @@ Role = Literal[
     "suite", "item", "condition", "region",
 ]  # fmt: skip
 Task = Literal["maze", "self_paced"]
-Selection = dict[str, OneOrMore[bool | float | str]]
+Selection = dict[str, OneOrMore[bool | str]]
+# A bare name may be either kind. `{identifier: P003}` says which, where a lab's names look like pseudonyms.
+ParticipantName = str | dict[Literal["pseudonym", "identifier"], OneOrMore[str]]
 
 
 class Exclusions(Settings):
     repeats: bool = False
     practice: bool | Selection = True
-    participants: OneOrMore[str] = Field(default_factory=list)
+    participants: OneOrMore[ParticipantName] = Field(default_factory=list)
     min_accuracy: float | None = Field(default=None, ge=0, le=1)
     mismatched_words: bool = False
     errors: bool = True
@@ -27,6 +29,12 @@ class Exclusions(Settings):
     words_with: str = ""
     rt_sd: PositiveFloat | None = None
     rt_sd_by: Literal["participant", "all"] = "participant"
+
+    @model_validator(mode="after")
+    def _refuse_idle_keys(self) -> Self:
+        if self.rt_sd is None and self.rt_sd_by != "participant":
+            raise ValueError("'rt_sd_by' does nothing without 'rt_sd'. Add that, or remove this.")
+        return self
 
 
 class Human(Settings):

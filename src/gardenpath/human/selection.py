@@ -1,0 +1,99 @@
+"""The rows that `where` or `exclude: practice` selects, and what is said when a selection finds nothing."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from gardenpath.errors import GardenpathError, log, suggest
+from gardenpath.human.columns import USUAL_NAMES
+from gardenpath.human.sources import Source, name_files
+from gardenpath.sheets import key
+from gardenpath.sheets.sheet import FALSE, MISSING, PLAIN_NUMBER, TRUE, WHOLE_NUMBER_WITH_ZEROS
+from gardenpath.study.human import Selection
+
+_MAX_OFFERED = 12
+
+
+@dataclass
+class Selector:
+    """Applies one selection to file after file, and remembers what it found."""
+
+    selection: Selection
+    setting: str
+    files_with_rows: list[bool] = field(default_factory=list)
+    found: set[tuple[str, int]] = field(default_factory=set)  # a column, and the place of a value in its list
+    offers: dict[str, list[str]] = field(default_factory=dict)  # only of columns that identify nobody
+
+    def select_rows(self, source: Source) -> pd.Series:
+        """Return whether each row has one of the listed values in every column of the selection."""
+        chosen = pd.Series(True, source.sheet.cells.index)
+        for name, values in self.selection.items():
+            column = source.sheet.require(name, f"'{self.setting}'")
+            cells = source.sheet.labels(column)
+            distinct = cells.unique().tolist()
+            if not _may_identify(source, column, distinct):
+                self.offers.setdefault(name, []).extend(distinct)
+            matches = []
+            for place, value in enumerate(values, 1):
+                spellings = _find_spellings(value, distinct)
+                if not spellings and (spellings := _find_as_number(value, distinct)):
+                    log.warning(
+                        f"'{self.setting}': a file lacks {self._describe(name, place)} in its column '{name}', so "
+                        "the same number in its shortest spelling was selected. Write the value as the file does."
+                    )
+                if spellings:
+                    self.found.add((name, place))
+                matches += spellings
+            chosen &= cells.isin(matches)
+        self.files_with_rows.append(bool(chosen.any()))
+        return chosen
+
+    def check_found(self) -> None:
+        """Stop if the selection found no row in any file. Warn of a value or a file for which it found none."""
+        problems = []
+        for name, values in self.selection.items():
+            for place, value in enumerate(values, 1):
+                if (name, place) not in self.found:
+                    hint = suggest(str(value), self.offers[name]) if name in self.offers else "Check its spelling."
+                    problems.append(f"No row has {self._describe(name, place)} in the column '{name}'. {hint}")
+        if not any(self.files_with_rows):
+            cause = problems[0] if problems else "No row has one of the listed values in all the columns at once."
+            raise GardenpathError(f"'{self.setting}' selects no row of the human data. {cause}")
+        for problem in problems:
+            log.warning(f"'{self.setting}': {problem}")
+        if without := [number for number, has_rows in enumerate(self.files_with_rows) if not has_rows]:
+            files = name_files(without, len(self.files_with_rows))
+            log.warning(f"'{self.setting}' selects no row of {files}. If it should, check the spelling there.")
+
+    def _describe(self, name: str, place: int) -> str:
+        if name in self.offers:
+            return f"'{self.selection[name][place - 1]}'"
+        return f"value {place} of the list"
+
+
+def _may_identify(source: Source, column: str, distinct: Sequence[str]) -> bool:
+    """Warnings reach the report, so they quote a column only if it holds a few short labels that are no one's name."""
+    if column in (source.roles.get("participant"), source.roles.get("submission")):
+        return True
+    if key(column) in map(key, USUAL_NAMES["participant"]):
+        return True
+    return len(distinct) > _MAX_OFFERED or max(map(len, distinct)) >= _MAX_OFFERED
+
+
+def _find_spellings(value: bool | str, distinct: Sequence[str]) -> list[str]:
+    wanted = {re.sub(WHOLE_NUMBER_WITH_ZEROS, r"\1", str(value).lower())}
+    # `yes` stands for `TRUE` too, but only in a column of truth values: `f` may be a condition.
+    if all(cell.lower() in (*TRUE, *FALSE, *MISSING) for cell in distinct):
+        for same in (TRUE, FALSE):
+            if wanted & set(same):
+                wanted.update(same)
+    return [cell for cell in distinct if cell.lower() in wanted]
+
+
+def _find_as_number(value: bool | str, distinct: Sequence[str]) -> list[str]:
+    """A spreadsheet saves `0.50` as `0.5`, and `007` as `7`."""
+    if isinstance(value, bool) or not re.fullmatch(PLAIN_NUMBER, value):
+        return []
+    return _find_spellings(f"{float(value):.15g}", distinct)

@@ -1,0 +1,111 @@
+"""Signs that the numbers which were read are not the reading times of words in milliseconds."""
+
+import pandas as pd
+
+from gardenpath.errors import log
+from gardenpath.human.sources import name_files
+from gardenpath.labels import list_first_few
+from gardenpath.study.human import Human
+
+# A median time lies between these, however fast or slow the participant is.
+_LOWEST_MEDIAN_MS = 20
+_HIGHEST_MEDIAN_MS = 30_000
+# One participant among others may be faster still, by holding a key down.
+_LOWEST_SINGLE_MEDIAN_MS = 10
+# Slips of the finger give times that short too, but not more than this share of them.
+_SHARE_OF_SLIPS = 0.02
+# With fewer times than this, a pattern among them may be chance.
+_ENOUGH_TIMES = 15
+_NAME_THE_COLUMN = "Name the column with each word's own time in 'columns: {rt_ms: ...}' (--column rt_ms=NAME)."
+
+
+def check_times(rows: pd.DataFrame, human: Human, units: list[str]) -> None:
+    """Warn of times in another unit, and of numbers that are no reading times. Excluded people are passed over.
+
+    `units` says what each file's `line` counts, such as rows.
+    """
+    timed = rows.loc[
+        rows["rt_ms"].notna() & ~rows["unwanted"], ["file", "line", "participant", "trial", "start", "rt_ms"]
+    ]
+    positive = timed[timed["rt_ms"] > 0]
+    _check_units(positive, human, len(units))
+    _check_stray_seconds(positive, units)
+    if len(timed) > 2 and timed["rt_ms"].nunique() == 1:
+        log.warning(f"All times are {timed['rt_ms'].iloc[0]:,.6g} ms. {_NAME_THE_COLUMN}")
+        return
+    _check_variation(timed)
+    _check_course_of_trials(timed, len(units))
+
+
+def _check_units(timed: pd.DataFrame, human: Human, file_count: int) -> None:
+    medians = timed.groupby(["file", "participant"])["rt_ms"].median()
+    if human.rt_unit == "s":
+        low_kind, low_remedy = "too short for reading times", "Check the column that was taken for rt_ms."
+        high_kind, high_remedy = "like milliseconds, not seconds", "Remove 'rt_unit: s'."
+    else:
+        low_kind, low_remedy = "like seconds, or logs", "If they are seconds, set 'rt_unit: s'."
+        high_kind, high_remedy = "like time stamps, not reading times", _NAME_THE_COLUMN
+    lowest = _LOWEST_MEDIAN_MS if (medians < _LOWEST_MEDIAN_MS).all() else _LOWEST_SINGLE_MEDIAN_MS
+    for is_odd, kind, remedy in (
+        (medians < lowest, low_kind, low_remedy),
+        (medians > _HIGHEST_MEDIAN_MS, high_kind, high_remedy),
+    ):
+        if not is_odd.any():
+            continue
+        if is_odd.all():
+            log.warning(f"The median time is {timed['rt_ms'].median():,.6g} ms: the times look {kind}. {remedy}")
+        else:
+            log.warning(
+                f"The times of {_name_groups(is_odd, file_count)} look {kind}: their median is "
+                f"{medians[is_odd].median():,.6g} ms, and that of the others {medians[~is_odd].median():,.6g} ms. "
+                "'rt_unit' applies to all the data, so convert these times, or leave them out with "
+                "'exclude: {participants: [...]}'."
+            )
+
+
+def _name_groups(is_odd: pd.Series, file_count: int) -> str:
+    """Name the files in which every participant is odd, and the odd participants of the other files."""
+    whole_file = is_odd.groupby("file").transform("all")
+    names = list(is_odd[is_odd & ~whole_file].index.unique("participant"))
+    if whole_file.any():
+        names.insert(0, name_files(is_odd[whole_file].index.unique("file"), file_count))
+    return list_first_few(names)
+
+
+def _check_stray_seconds(timed: pd.DataFrame, units: list[str]) -> None:
+    """One block or session in seconds hardly moves a participant's median. Odd medians have their own warning."""
+    medians = timed.groupby(["file", "participant"])["rt_ms"].transform("median")
+    timed = timed[medians >= _LOWEST_MEDIAN_MS]
+    tiny = timed["rt_ms"] < _LOWEST_SINGLE_MEDIAN_MS
+    if tiny.mean() > _SHARE_OF_SLIPS:
+        file, line = timed.loc[tiny, ["file", "line"]].iloc[0]
+        log.warning(
+            f"{tiny.mean():.0%} of the times are below {_LOWEST_SINGLE_MEDIAN_MS} ms, first in "
+            f"{name_files([file], len(units))}, {units[file]} {line}. They may be seconds, or have a thousands "
+            "separator that was read as a decimal mark. 'rt_unit' and 'decimal' apply to all the data, so convert them."
+        )
+
+
+def _check_variation(timed: pd.DataFrame) -> None:
+    spread = timed[timed["participant"] != ""].groupby("participant")["rt_ms"].agg(["min", "max", "size"])
+    constant = spread.index[(spread["min"] == spread["max"]) & (spread["size"] >= _ENOUGH_TIMES)]
+    if len(constant):
+        log.warning(
+            f"The times of {list_first_few(constant)} are all equal. {_NAME_THE_COLUMN} Or else leave them out "
+            "with 'exclude: {participants: [...]}'."
+        )
+
+
+def _check_course_of_trials(timed: pd.DataFrame, file_count: int) -> None:
+    """Within a sentence, real times go up and down. Some programs log the sentence's time, or a clock."""
+    ordered = timed.sort_values("start", kind="stable")
+    steps = ordered.groupby(["participant", "trial"])["rt_ms"].diff().dropna()
+    files = ordered["file"].loc[steps.index]
+    for fits, finding in (
+        (steps == 0, "are the same for all words of a trial, so they look like times of whole sentences"),
+        (steps > 0, "rise from each word of a trial to the next, so they look like running totals"),
+    ):
+        by_file = fits.groupby(files).agg(["all", "size"])
+        odd = by_file.index[by_file["all"] & (by_file["size"] >= _ENOUGH_TIMES)]
+        if len(odd):
+            log.warning(f"The times in {name_files(odd, file_count)} {finding}. {_NAME_THE_COLUMN}")
