@@ -165,3 +165,14 @@ def test_blimps_published_figures(shared):
             assert ours[row["linguistics_term"].replace("overall", "All"), model] == pytest.approx(
                 row[key], abs=0.00051
             )
+
+
+def test_a_paradigm_spelled_in_two_ways_is_pointed_out(write, notes):
+    path = write("p.csv", "paradigm,good,bad\nnumber,Owls hunt,Owls hunts\nNumber,Bats fly,Bats flies\n")
+    read_pairs([PairSource(source=str(path))])
+    assert len(notes) == 1 and "'number'" in notes[0] and "'Number'" in notes[0]
+
+
+def test_a_sheet_setting_needs_a_workbook(write):
+    with pytest.raises(GardenpathError, match="'sheet'.*workbook"):
+        read_pairs([PairSource(source=str(write("p.csv", "good,bad\nOwls hunt,Owls hunts\n")), sheet="Pairs")])

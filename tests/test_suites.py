@@ -1,4 +1,6 @@
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ from gardenpath import GardenpathError, score_suites
 from gardenpath.stats.accuracy import suite_scores
 from gardenpath.study.materials import SuiteSource
 from gardenpath.suites.reading import read_suites
+from gardenpath.suites.syntaxgym import to_text
 
 ITEM = {"ok": ["the", "a b", "c"], "odd": ["the", "b c", "c"]}
 COLUMNS = "item,condition,subject,verb,end\n1,ok,The owl,hunts,now\n1,odd,The owl,hunt,\n"
@@ -130,3 +133,93 @@ def test_json_mistakes(write):
 def test_a_column_of_remarks_after_the_sentence_is_pointed_out(write, notes):
     read_suites([SuiteSource(source=str(write("s.csv", "item,condition,a,b,status\n1,x,Owls,hunt.,checked\n")))])
     assert "the regions are a, b, status. Sentences end before the last" in notes[0]
+
+
+def with_column(first, second):
+    rows = [(1, "Owls", "hunt.", "hunts."), (2, "Bats", "fly.", "flies.")]
+    return "item,condition,extra,noun,verb\n" + "".join(
+        f"{item},a_{first},{first},{noun},{good}\n{item},b_{second},{second},{noun},{bad}\n"
+        for item, noun, good, bad in rows
+    )
+
+
+@pytest.mark.parametrize(
+    ("values", "is_region", "warns"),
+    [
+        (("ambiguous", "unambiguous"), False, True),
+        (("NP_gap", "VP_gap"), False, True),
+        (("high", "low"), True, True),
+        (("that", ""), True, False),
+        (("was", "were"), True, False),
+        (("himself", "themselves"), True, False),
+    ],
+)
+def test_a_factor_column_is_not_silently_scored(write, notes, values, is_region, warns):
+    path = write("s.csv", with_column(*values))
+    assert ("extra" in read(path).region_names.values()) == is_region
+    assert any("extra" in note and "'regions'" in note for note in notes) == warns
+    notes.clear()
+    assert read(path, regions=["extra", "verb"]).stimuli[0].sentence.text == f"{values[0]} hunt." and notes == []
+
+
+def test_labels_spelled_in_two_ways(write, notes):
+    read(write("s.csv", "item,condition,a\n7,x,Owls hunt\n007,x,Bats fly\n"))
+    assert "'7'" in notes[0] and "'007'" in notes[0]
+    with pytest.raises(GardenpathError, match="'hard'.*'Hard'.*Spell"):
+        read(write("s.csv", "item,condition,a\n1,hard,Owls hunt\n2,Hard,Bats fly\n"))
+    with pytest.raises(GardenpathError, match="line 5.*'Verb'.*Spell"):
+        read(write("s.csv", "item,condition,region,text\n1,x,noun,Owls\n1,x,verb,hunt\n2,x,noun,Bats\n2,x,Verb,fly\n"))
+
+
+def test_one_sentence_under_two_conditions(write, notes):
+    read(write("s.json", suite_json([ITEM, {"ok": ITEM["ok"], "odd": ITEM["ok"]}], "(2;%odd%) > (2;%ok%)")))
+    assert len(notes) == 1 and "item 2" in notes[0] and "'ok' and 'odd'" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("s.json", {"regions": ["r1"]}),
+        ("s.json", {"columns": {"item": "number"}}),
+        ("s.json", {"sheet": "Items"}),
+        ("s.csv", {"sheet": "Items"}),
+        ("s.csv", {"columns": {"content": "verb"}, "regions": ["verb"]}),
+        ("s.csv", {"regions": ["verb", "Verb"]}),
+    ],
+)
+def test_idle_settings_are_refused(write, name, settings):
+    with pytest.raises(GardenpathError, match=f"'{next(iter(settings))}'"):
+        read(write(name, COLUMNS if name == "s.csv" else suite_json([ITEM])), **settings)
+
+
+def test_a_sheet_setting_may_serve_only_some_files(write, tmp_path):
+    pd.read_csv(write("s.csv", COLUMNS)).to_excel(tmp_path / "t.xlsx", sheet_name="Items", index=False)
+    first, second = read_suites(SuiteSource(source=str(tmp_path / name), sheet="Items") for name in ("s.csv", "t.xlsx"))
+    assert first.items == second.items
+
+
+def test_an_export_keeps_all_that_shapes_a_score(write):
+    path = write("npz.csv", "item,condition,a,b\n007,x,Ann left,.\n8,x,Bo left,.\n")
+    suite = read(path, attach_punctuation=True, circuit="Other", metric="mean", predictions="(2;%x%) > 0")
+    suite.in_sg_score = False
+    assert replace(read(write("out.json", to_text(suite))), place=suite.place) == suite
+
+
+def test_hu2020_is_known_by_its_content(shared, write, notes):
+    published = read_suites([SuiteSource(source="hu2020")])
+    for suite in published:
+        exported = write(f"exported/{suite.name}.json", to_text(suite))
+        copied = write(f"copied/{suite.name}.json", Path(suite.place).read_text("utf-8").replace("\n", "\r\n"))
+    for folder in (exported.parent, copied.parent):
+        found = read_suites([SuiteSource(source=str(folder))])
+        assert sum(suite.in_sg_score for suite in found) == 31
+        assert {suite.name: len(suite.predictions) for suite in found}["fgd_hierarchy"] == 1
+    assert notes == []
+
+
+def test_a_name_alone_does_not_make_a_suite_hu2020s(write, notes):
+    path = write("hu2020/s.json", suite_json([ITEM], name="fgd-embed3"))
+    (suite,) = read_suites([SuiteSource(source=str(path.parent))])
+    assert suite.in_sg_score and "in_sg_score" in notes[0]
+    notes.clear()
+    assert read(write("out.json", to_text(suite))).in_sg_score and notes == []

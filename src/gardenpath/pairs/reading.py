@@ -12,6 +12,7 @@ import numpy as np
 
 from gardenpath import datasets, sheets
 from gardenpath.errors import GardenpathError, log
+from gardenpath.labels import find_variants, list_first_few, quote_labels
 from gardenpath.sheets import Sheet
 from gardenpath.study.materials import Comparison, PairSource
 from gardenpath.text import Sentence, check_length
@@ -46,11 +47,15 @@ class Pair:
 
 def read_pairs(sources: Iterable[PairSource]) -> list[Pair]:
     paradigms: dict[tuple[Path, str, str], list[Pair]] = {}
-    for settings in sources:
+    entries, worksheets_read = list(sources), set()
+    for settings in entries:
         files, unsuited = datasets.expand([settings.source], "pairs"), 0
         for path in files:
             found: dict[tuple[str, str], list[Pair]] = {}
-            for pair in _read(path, settings):
+            content = sheets.read_content(path, _KNOWN, settings.sheet)
+            if sheets.is_worksheet(content):
+                worksheets_read.add(settings.sheet)
+            for pair in _read(content, path, settings):
                 found.setdefault((pair.paradigm, pair.compare), []).append(pair)
             unsuited += not found
             for (paradigm, compare), pairs in found.items():
@@ -62,12 +67,31 @@ def read_pairs(sources: Iterable[PairSource]) -> list[Pair]:
                 f"{unsuited} of the {len(files)} files in {Path(settings.source).name} have no pairs for the "
                 f"comparison '{settings.compare}', and were left out."
             )
+    for settings in entries:  # --sheet goes to every file of a command, of which only some may be workbooks
+        if settings.sheet is not None and settings.sheet not in worksheets_read:
+            raise sheets.explain_idle_sheet(settings.sheet, settings.source)
     if not paradigms:
         raise GardenpathError("None of the files has pairs for this comparison. Compare whole sentences instead.")
-    return _told_apart(paradigms)
+    pairs = _prefix_shared_names(paradigms)
+    _check_spellings(pairs)
+    return pairs
 
 
-def _told_apart(paradigms: dict[tuple[Path, str, str], list[Pair]]) -> list[Pair]:
+def _check_spellings(pairs: list[Pair]) -> None:
+    """Scores are means over paradigms and phenomena, so one that is spelled in two ways counts twice."""
+    for benchmark in dict.fromkeys(pair.benchmark for pair in pairs):
+        own = [pair for pair in pairs if pair.benchmark == benchmark]
+        paradigms = find_variants(pair.paradigm for pair in own)
+        phenomena = [group for group in find_variants(pair.phenomenon for pair in own) if group not in paradigms]
+        for kind, groups in (("paradigms", paradigms), ("phenomena", phenomena)):
+            if groups:
+                log.warning(
+                    f"The {kind} {list_first_few(map(quote_labels, groups), '; ')} differ only in case, spacing or "
+                    "leading zeros, and were scored apart. If they are the same, spell them alike in the pair files."
+                )
+
+
+def _prefix_shared_names(paradigms: dict[tuple[Path, str, str], list[Pair]]) -> list[Pair]:
     """Where folders or files share a paradigm's name, as CLAMS's languages do, all their labels start with theirs."""
     holders: dict[tuple[str, str], list[Path]] = {}
     for path, paradigm, compare in paradigms:
@@ -100,9 +124,8 @@ def _sample(pairs: list[Pair], settings: PairSource) -> list[Pair]:
     return [pairs[index] for index in sorted(random.permutation(len(pairs))[: settings.sample])]
 
 
-def _read(path: Path, settings: PairSource) -> Iterable[Pair]:
+def _read(content: Sheet | str, path: Path, settings: PairSource) -> Iterable[Pair]:
     name = re.sub(r"(\.(gz|txt|tsv|csv|jsonl?|xlsx|parquet))+$", "", path.name, flags=re.IGNORECASE)
-    content = sheets.read_content(path, _KNOWN, settings.sheet)
     if not isinstance(content, str):
         return _from_sheet(content, name, settings.compare)
     lines = [(n, line.strip()) for n, line in enumerate(content.split("\n"), 1) if line.strip()]

@@ -6,46 +6,70 @@ from pathlib import Path
 
 from gardenpath import datasets, sheets
 from gardenpath.errors import GardenpathError, log
-from gardenpath.files import parse_json
+from gardenpath.sheets import Sheet
 from gardenpath.study.materials import SuiteSource
-from gardenpath.suites import spreadsheet, syntaxgym
+from gardenpath.suites import label_checks, spreadsheet, syntaxgym
 from gardenpath.suites.formula import can_all_hold
 from gardenpath.suites.suite import Suite, circuit_of
-
-# How Hu et al. (2020) computed their published scores from these files.
-_HU2020_UNSCORED = ("fgd-embed3", "fgd-embed4", "nn-nv-rpl")
-_HU2020_FIRST_PREDICTION_ONLY = ("fgd_hierarchy",)
 
 
 def read_suites(sources: Iterable[SuiteSource]) -> list[Suite]:
     suites: dict[str, Suite] = {}
-    for settings in sources:
+    entries, worksheets_read = list(sources), set()
+    for settings in entries:
+        has_table = False
         for path in datasets.expand([settings.source], "suites"):
-            suite = _read(path, settings)
+            content = _open_file(path, settings)
+            has_table |= isinstance(content, Sheet)
+            if sheets.is_worksheet(content):
+                worksheets_read.add(settings.sheet)
+            suite = _read_suite(content, path, settings)
             if suite.name in suites:
                 raise GardenpathError(
                     f"{suites[suite.name].place} and {path} both hold a suite named '{suite.name}'. Rename one."
                 )
-            suite.check()
-            if not can_all_hold(suite.formulas):
-                log.warning(f"No item of '{suite.name}' can pass: its predictions conflict with each other.")
+            _check_suite(suite)
             suites[suite.name] = suite
+        if not has_table:
+            _refuse_table_settings(settings)
+    for settings in entries:  # --sheet goes to every file of a command, of which only some may be workbooks
+        if settings.sheet is not None and settings.sheet not in worksheets_read:
+            raise sheets.explain_idle_sheet(settings.sheet, settings.source)
     return list(suites.values())
 
 
-def _read(path: Path, settings: SuiteSource) -> Suite:
+def _open_file(path: Path, settings: SuiteSource) -> Sheet | str:
+    """Return the file's table, or its text if it is JSON."""
     known = [name for names in spreadsheet.USUAL_NAMES.values() for name in names] + [*settings.columns.values()]
     content = sheets.read_content(path, known, settings.sheet)
-    if isinstance(content, str) and (content.lstrip().startswith(("{", "[")) or path.suffix.lower() == ".json"):
-        suite = syntaxgym.from_json(parse_json(content, path), path)
+    if isinstance(content, Sheet) or content.lstrip().startswith(("{", "[")) or path.suffix.lower() == ".json":
+        return content
+    return sheets.from_text(content, path, known)
+
+
+def _read_suite(content: Sheet | str, path: Path, settings: SuiteSource) -> Suite:
+    """Return the suite, with what the study sets in place of what the file says."""
+    if isinstance(content, Sheet):
+        suite = spreadsheet.from_sheet(content, settings)
     else:
-        sheet = sheets.from_text(content, path, known) if isinstance(content, str) else content
-        suite = spreadsheet.from_sheet(sheet, settings)
-    if Path(settings.source).name == "hu2020":
-        suite.in_sg_score = suite.name not in _HU2020_UNSCORED
-        if suite.name in _HU2020_FIRST_PREDICTION_ONLY:
-            suite.predictions = suite.predictions[:1]
+        suite = syntaxgym.from_text(content, path)
     if settings.name and circuit_of(suite.name) == suite.circuit:
         suite.circuit = circuit_of(settings.name)
     chosen = {"name", "circuit", "predictions", "metric", "attach_punctuation"}
-    return replace(suite, **settings.model_dump(include=chosen, exclude_none=True))
+    return replace(suite, **settings.model_dump(include=chosen, exclude_defaults=True))
+
+
+def _check_suite(suite: Suite) -> None:
+    label_checks.check_spellings(suite)  # first, since a second spelling makes items look incomplete
+    suite.check()
+    if not can_all_hold(suite.formulas):
+        log.warning(f"No item of '{suite.name}' can pass: its predictions conflict with each other.")
+    label_checks.check_repeated_sentences(suite)
+
+
+def _refuse_table_settings(settings: SuiteSource) -> None:
+    if settings.regions is not None or settings.columns:
+        setting = "columns" if settings.columns else "regions"
+        raise GardenpathError(
+            f"'{setting}' names columns of a table, but {settings.source} is SyntaxGym JSON. Remove the setting."
+        )

@@ -3,8 +3,10 @@
 import pandas as pd
 
 from gardenpath.errors import GardenpathError, log
-from gardenpath.sheets import Sheet, key
+from gardenpath.labels import find_variants, quote_labels
+from gardenpath.sheets import Sheet
 from gardenpath.study.materials import SuiteSource
+from gardenpath.suites.region_columns import BLANKS, choose_region_columns
 from gardenpath.suites.suite import Suite, circuit_of
 
 USUAL_NAMES = {
@@ -14,11 +16,7 @@ USUAL_NAMES = {
     "region_name": ("region_name", "region", "region_label"),
     "content": ("content", "text", "region_content", "region_text", "words"),
 }
-_NOT_REGIONS = (
-    *("sentence", "comment", "comments", "note", "notes", "list", "group", "question", "answer", "distractor"),
-    *("distractors", "source", "suite", "experiment", "type", "id", "index", "unnamed0"),
-)
-_BLANKS = ("NA", "N/A", "#N/A", "NaN", "NULL")  # as R and spreadsheets write an empty cell
+_ROW_ROLES = ("region_number", "region_name", "content")  # only a sheet with a region per row has these
 
 
 def from_sheet(sheet: Sheet, settings: SuiteSource) -> Suite:
@@ -28,25 +26,44 @@ def from_sheet(sheet: Sheet, settings: SuiteSource) -> Suite:
             raise sheet.missing_column(f"the {role}", f"Name it with 'columns: {{{role}: ...}}' in the study.")
         sheet.refuse(sheet.cells[roles[role]] == "", roles[role], f"is empty. Give every row its {role}.")
     keys = pd.DataFrame({role: sheet.labels(roles[role]) for role in ("item", "condition")})
-    by_row = settings.regions is None and ("region_number" in roles or {"region_name", "content"} <= roles.keys())
+    by_row = _has_a_region_per_row(sheet, roles, settings)
     names, contents = _region_rows(sheet, roles, keys) if by_row else _region_columns(sheet, roles, keys, settings)
-    if (blank := contents["content"].isin(_BLANKS)).any():
+    if (blank := contents["content"].isin(BLANKS)).any():
         log.warning(f"{sheet.path.name}: {blank.sum()} cells that say only NA or the like were read as empty regions.")
     items: dict[str, dict[str, dict[str, str]]] = {}
     for item, condition, region, content in contents.itertuples(index=False):
-        items.setdefault(item, {}).setdefault(condition, {})[region] = "" if content in _BLANKS else content
+        items.setdefault(item, {}).setdefault(condition, {})[region] = "" if content in BLANKS else content
     name = sheet.path.name.split(".")[0]
     return Suite(name, str(sheet.path), names, items, circuit=circuit_of(name))
+
+
+def _has_a_region_per_row(sheet: Sheet, roles: dict[str, str], settings: SuiteSource) -> bool:
+    named = [role for role in _ROW_ROLES if role in settings.columns]
+    if named and settings.regions is not None:
+        raise GardenpathError(
+            f"{sheet.path}: 'columns' names the {named[0]}, as for a region per row, but 'regions' lists a column "
+            "per region. Remove one of the two."
+        )
+    if settings.regions is not None:
+        return False
+    return bool(named) or "region_number" in roles or {"region_name", "content"} <= roles.keys()
 
 
 def _region_rows(sheet: Sheet, roles: dict[str, str], keys: pd.DataFrame) -> tuple[dict[str, str], pd.DataFrame]:
     if "content" not in roles:
         raise sheet.missing_column("the regions' text", "Name it with 'columns: {content: ...}' in the study.")
+    if not {"region_number", "region_name"} & roles.keys():
+        raise sheet.missing_column("the regions' names", "Name it with 'columns: {region_name: ...}' in the study.")
     column = roles.get("region_number") or roles["region_name"]
     labels = sheet.labels(roles.get("region_name", column))
     if "region_number" in roles or labels.str.fullmatch(r"[0-9]+").all():
         numbers = sheet.integers(column)
     else:
+        for variants in find_variants(labels):
+            spelled = labels.isin(variants)
+            if not keys[spelled].duplicated().any():  # in one sentence, `NP` and `np` can only be two regions
+                problem = f"is one of the regions {quote_labels(variants)}. Spell them alike."
+                sheet.refuse(spelled & (labels != variants[0]), column, problem)
         numbers = pd.Series(pd.factorize(labels)[0] + 1, index=labels.index)
         steps = numbers.groupby([keys["item"], keys["condition"]]).diff()
         sheet.refuse(steps < 0, column, "comes in another order than in earlier rows. Add a region_number column.")
@@ -62,20 +79,12 @@ def _region_columns(
     sheet.refuse(keys.duplicated(), roles["item"], "is a duplicate item: it stands twice in one condition. Remove one.")
     if settings.regions is not None:
         columns = [sheet.require(name, "a region") for name in settings.regions]
+        if len(set(columns)) < len(columns):
+            twice = max(columns, key=columns.count)
+            raise GardenpathError(f"{sheet.path}: 'regions' lists the column '{twice}' twice. List it once.")
     else:
         others = [column for column in sheet.cells if column not in (roles["item"], roles["condition"])]
-        columns = [column for column in others if key(column) not in _NOT_REGIONS and not _counts(sheet, column)]
-        if left_out := [column for column in others if column not in columns]:
-            log.warning(
-                f"{sheet.path.name}: the columns {', '.join(left_out)} were not taken for regions. To "
-                "choose otherwise, list the 'regions' in the study."
-            )
-        ends = [sheet.cells[column].str.contains(r"[.?!。]$").mean() > 0.4 for column in columns]
-        listing = f"{sheet.path.name}: the regions are {', '.join(columns)}."
-        if any(ends) and not ends[-1]:
-            log.warning(f"{listing} Sentences end before the last. If that is wrong, list the 'regions' in the study.")
-        else:
-            log.info(listing)
+        columns = choose_region_columns(sheet, others, keys["condition"])
     if not columns:
         raise GardenpathError(f"{sheet.path} has no region columns. Add them, or list the 'regions' in the study.")
     names = {str(number): column.rstrip("?") for number, column in enumerate(columns, 1)}
@@ -83,7 +92,3 @@ def _region_columns(
         keys.assign(region=number, content=sheet.cells[column]) for number, column in zip(names, columns, strict=True)
     ]
     return names, pd.concat(parts)
-
-
-def _counts(sheet: Sheet, column: str) -> bool:
-    return bool(sheet.cells[column].str.fullmatch(r"[0-9]+([.,][0-9]+)?").all())

@@ -1,14 +1,17 @@
 """SyntaxGym's JSON format, in and out."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, log
+from gardenpath.files import parse_json
 from gardenpath.settings import validate
 from gardenpath.study.materials import Metric
+from gardenpath.suites import hu2020
 from gardenpath.suites.suite import NO_CIRCUIT, Suite, circuit_of
 
 
@@ -20,6 +23,8 @@ class _Meta(_Part):
     name: str | None = None
     metric: Metric = "sum"
     circuit: str | None = None
+    in_sg_score: bool | None = None
+    attach_punctuation: bool = False
 
 
 class _Prediction(_Part):
@@ -54,8 +59,21 @@ class _File(_Part):
         return [{"formula": p} if isinstance(p, str) else p for p in given] if isinstance(given, list) else given or []
 
 
-def from_json(content: Any, path: Path) -> Suite:
-    file = validate(_File, content, path)
+def from_text(text: str, path: Path) -> Suite:
+    """Read a suite from the text of a JSON file. A file of Hu et al. (2020) is scored as in their paper."""
+    file = validate(_File, parse_json(text, path), path)
+    suite = _build_suite(file, path)
+    if hu2020.is_published_file(text):
+        hu2020.apply_published_rules(suite)
+    elif suite.name in hu2020.OUTSIDE_SG_SCORE and file.meta.in_sg_score is None:
+        log.warning(
+            f"{path.name} is not the published file of '{suite.name}', and so counts towards the SG score. Hu et al. "
+            'leave that suite out. Add "in_sg_score": false (or true) to the file\'s "meta", or export it again.'
+        )
+    return suite
+
+
+def _build_suite(file: _File, path: Path) -> Suite:
     items: dict[str, dict[str, dict[str, str]]] = {}
     for item in file.items:
         if (number := str(item.item_number)) in items:
@@ -78,14 +96,27 @@ def from_json(content: Any, path: Path) -> Suite:
         predictions=[prediction.formula for prediction in file.predictions],
         metric=file.meta.metric,
         circuit=file.meta.circuit or circuit_of(name),
+        in_sg_score=file.meta.in_sg_score is not False,
+        attach_punctuation=file.meta.attach_punctuation,
     )
 
 
+def _describe_scoring(suite: Suite) -> dict[str, Any]:
+    """Return the file's `meta`. Keys that SyntaxGym lacks are written only where reading needs them."""
+    meta: dict[str, Any] = {"name": suite.name, "metric": suite.metric}
+    if suite.circuit != NO_CIRCUIT or circuit_of(suite.name) != NO_CIRCUIT:
+        meta["circuit"] = suite.circuit
+    if not suite.in_sg_score or suite.name in hu2020.OUTSIDE_SG_SCORE:
+        meta["in_sg_score"] = suite.in_sg_score
+    if suite.attach_punctuation:
+        meta["attach_punctuation"] = True
+    return meta
+
+
 def to_json(suite: Suite) -> dict[str, Any]:
-    circuit = {} if suite.circuit == NO_CIRCUIT else {"circuit": suite.circuit}
-    numbered = all(item.isdecimal() for item in suite.items)
+    numbered = all(re.fullmatch("0|[1-9][0-9]*", item) for item in suite.items)  # 007 is a label, not a number
     return {
-        "meta": {"name": suite.name, "metric": suite.metric, **circuit},
+        "meta": _describe_scoring(suite),
         "region_meta": suite.region_names,
         "predictions": [{"type": "formula", "formula": formula.text} for formula in suite.formulas],
         "items": [
