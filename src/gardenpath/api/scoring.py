@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -13,7 +13,7 @@ import pandas as pd
 
 from gardenpath import stimuli, surprisal
 from gardenpath.api.sources import given, listed, suites_in
-from gardenpath.errors import GardenpathError, log
+from gardenpath.errors import GardenpathError, excerpt, log
 from gardenpath.files import STDIN, Paths
 from gardenpath.models import loading
 from gardenpath.models.protocol import LanguageModel
@@ -59,7 +59,7 @@ def _opened(model: Model | str | Path, options: dict[str, Any], **defaults: Any)
 
 def score_words(
     model: Model | str | Path,
-    sentences: str | Path | Sequence[str | Sequence[str]],
+    sentences: str | Path | pd.DataFrame | Sequence[str | Sequence[str]],
     *,
     context: bool = False,
     joiner: str = " ",
@@ -69,8 +69,9 @@ def score_words(
 ) -> pd.DataFrame:
     """The surprisal of each word: sentence_id, word_index, word, surprisal_bits, oov.
 
-    `sentences` is a file, or a list in which each sentence is a string or a list of its words. With
-    `context`, each sentence follows those before it, back to the last empty line of the file.
+    `sentences` is a file, a DataFrame, or a list in which each sentence is a string or a list of its words.
+    A table has a column `sentence`, or else a word a row in `word_column`, with `text_column` to tell its
+    texts apart. With `context`, each sentence follows those before it, back to the last empty line of the file.
     """
     paragraphs = _paragraphs(sentences, joiner, word_column, text_column)
     opened = _opened(model, options)
@@ -83,9 +84,12 @@ def score_words(
     table["sentence_id"] = np.repeat(np.arange(len(each)) + 1, [len(sentence.spans) for sentence in each])
     table["word_index"] = table.groupby("sentence_id").cumcount() + 1
     columns = ["sentence_id", "word_index", "word", "surprisal_bits", "oov"]
-    columns += ["entropy_bits"] * opened._spec.entropy + ["method"] * ("method" in opened.info)
-    # A whole story on each of its rows would dwarf the table.
-    columns += ["sentence"] * (not context and not word_column)
+    if opened._spec.entropy:
+        columns.append("entropy_bits")
+    if "method" in opened.info:
+        columns.append("method")
+    if not context and not word_column:  # a whole story on each of its rows would dwarf the table
+        columns.append("sentence")
     return table.assign(method=opened.info.get("method"))[columns]
 
 
@@ -94,13 +98,49 @@ def _paragraphs(sentences: Any, joiner: str, word_column: str | None, text_colum
         if re.fullmatch(r"\S+\.(txt|csv|tsv|xlsx|gz)", sentences):
             raise GardenpathError(f"The file {sentences} does not exist. Check the path.")
         sentences = [sentences]
-    if isinstance(sentences, str | Path):
-        if word_column:
-            return [[text] for text in stimuli.read_word_table(Path(sentences), word_column, text_column, joiner)]
-        return stimuli.read_paragraphs(Path(sentences), joiner)
+    if not isinstance(sentences, str | Path | pd.DataFrame):
+        if word_column or text_column:
+            raise GardenpathError(
+                "word_column and text_column name columns of a file or DataFrame. Give one, or leave them out."
+            )
+        return _read_listed_sentences(sentences, joiner)
+    table = Path(sentences) if isinstance(sentences, str) else sentences
+    if word_column:
+        return [[text] for text in stimuli.read_word_table(table, word_column, text_column, joiner)]
+    if text_column:
+        raise GardenpathError(
+            "text_column (--text-column) tells apart the texts of a table with a word a row. Name the column of "
+            "words too, with word_column (--word-column). A column of whole sentences must be headed 'sentence'."
+        )
+    return stimuli.read_paragraphs(table, joiner)
+
+
+def _is_ordered_list(given: Any) -> bool:
+    """Looping over a dict gives its keys, over a set any order, and over another library's table its columns."""
+    return (
+        isinstance(given, Iterable) and not isinstance(given, Mapping | Set | bytes) and not hasattr(given, "columns")
+    )
+
+
+def _split_into_words(sentence: Any, number: int) -> list[str]:
+    if isinstance(sentence, str):
+        return sentence.split()
+    if _is_ordered_list(sentence):
+        words = list(sentence)
+        if all(isinstance(word, str) for word in words):
+            return [word.strip() for word in words]
+    raise GardenpathError(f"Sentence {number} is {excerpt(sentence)}. Give a string, or a list of strings.")
+
+
+def _read_listed_sentences(sentences: Any, joiner: str) -> list[list[Sentence]]:
+    if not _is_ordered_list(sentences):
+        raise GardenpathError(
+            f"Cannot score the words of a {type(sentences).__name__}. Give a list of sentences, a pandas "
+            "DataFrame or a file."
+        )
     found = []
     for number, sentence in enumerate(sentences, 1):
-        words = sentence.split() if isinstance(sentence, str) else [word.strip() for word in sentence]
+        words = _split_into_words(sentence, number)
         if not words or not all(words):
             raise GardenpathError(f"Sentence {number} is empty, or has an empty word. Remove it.")
         found.append(Sentence.from_words(words, joiner))
