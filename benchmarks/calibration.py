@@ -4,6 +4,9 @@ python benchmarks/calibration.py TRIALS_FILE [--studies 300] [--method mixed|ols
 
 The real file gives who read which word, and so the sparseness, and its residuals give the skew. Surprisals
 and all effects are drawn afresh for each study, so that items and participants are samples.
+
+The suites that cross agreement with number also get a main effect, written as sums, and an interaction. Their true
+sizes are worked out by hand below, so that a contrast with the wrong weights would miss them.
 """
 
 import argparse
@@ -18,6 +21,7 @@ import pandas as pd
 from gardenpath.human.trials import read_trials
 from gardenpath.pipeline.bundle import find_study
 from gardenpath.stats.contrasts import Contrasts
+from gardenpath.stats.design import suite_contrasts
 from gardenpath.stats.effects import UNDER, effects
 from gardenpath.stats.fitting import fit, planned_regression
 from gardenpath.stats.responses import prepare
@@ -33,6 +37,52 @@ INTERVALS = {
     "predicted": ("predicted_low", "predicted_high"),
     "share": ("share_low", "share_high"),
 }
+
+INTERACTION = 50.0  # how much more a mismatch costs in the singular than in the plural
+CELL_COSTS = {"mismatch_sing": COST + INTERACTION / 2, "mismatch_plural": COST - INTERACTION / 2}
+FACTORIAL = {  # each formula, with its true predicted slowdown and underprediction
+    "main effect": ("{mismatch_sing} + {mismatch_plural} > {match_sing} + {match_plural}", SLOPE * GAP_BITS, COST),
+    "interaction": ("{mismatch_sing} - {match_sing} > {mismatch_plural} - {match_plural}", 0.0, INTERACTION),
+}
+
+
+@cache
+def factorial_contrasts(formula):
+    """Return this formula's contrast in the critical region of each suite that has its four conditions."""
+    suites = [
+        suite for suite in read_suites(load_study(find_study("imaze")[0]).suites) if "match_sing" in suite.conditions
+    ]
+    replacements = {}
+    for suite in suites:
+        region = suite.formulas[0].cells[0].region
+        replacements[suite.name] = [formula.format(**{name: f"({region};%{name}%)" for name in suite.conditions})]
+    return suite_contrasts(suites, replacements)
+
+
+def check_coverage(found, truth):
+    covered = {  # a ratio's interval without bounds excludes nothing
+        name: np.where(np.isnan(truth[name]), np.nan, ~((found[low] > truth[name]) | (found[high] < truth[name])))
+        for name, (low, high) in INTERVALS.items()
+    }
+    return pd.DataFrame(covered, found.index).assign(found=found["verdict"] == UNDER)[found["low"].notna()]
+
+
+def check_factorial(rows, cells, fitted):
+    conditions = cells.drop_duplicates("response").set_index("response")["condition"].reindex(rows.index)
+    rows = rows.assign(rt_ms=rows["rt_ms"] + conditions.map(CELL_COSTS).fillna(0) * rows["harder"])
+    for level, (formula, predicted, extra) in FACTORIAL.items():
+        contrasts = Contrasts(rows, cells, factorial_contrasts(formula))
+        if not contrasts.units.empty:
+            observed = predicted + extra
+            truth = {
+                "underprediction": extra,
+                "observed": observed,
+                "predicted": predicted,
+                "share": predicted / observed,
+            }
+            yield check_coverage(effects(contrasts, rows, fitted, ["suite"], 0.95), truth).assign(
+                cost=COST, level=level
+            )
 
 
 @cache
@@ -89,13 +139,8 @@ def one_study(path, method, suites, seed):
                 "predicted": predicted * size,
                 "share": np.where(np.abs(size) > 1e-9, predicted / (predicted + cost), np.nan),
             }
-            covered = {  # a ratio's interval without bounds excludes nothing
-                name: (~((found[low] > truth[name]) | (found[high] < truth[name]))).where(~np.isnan(truth[name]))
-                for name, (low, high) in INTERVALS.items()
-            }
-            table = pd.DataFrame(covered).astype(float).assign(found=found["verdict"] == UNDER)
-            tables.append(table[found["low"].notna()].assign(cost=cost, level=level, study=seed))
-    return pd.concat(tables)
+            tables.append(check_coverage(found, truth).assign(cost=cost, level=level))
+    return pd.concat([*tables, *check_factorial(rows, cells, scenarios[COST])]).assign(study=seed)
 
 
 def main():

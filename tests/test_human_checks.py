@@ -259,11 +259,11 @@ def test_a_selected_number_may_be_spelled_otherwise_in_the_file(read, notes):
     assert len(notes) == 1 and "'0.50'" in notes[0]
 
 
-def test_idle_settings_are_refused(read):
-    with pytest.raises(GardenpathError, match="'sheet'.*workbook"):
-        read(readings(), sheet="Data")
-    with pytest.raises(ValueError, match="rt_sd_by"):
-        read(readings(), exclude={"rt_sd_by": "all"})
+def test_idle_settings_are_pointed_out(read, notes):
+    read(readings(), sheet="Data")
+    read(readings().drop(columns="subject"), exclude={"repeats": True})
+    read_trials(Human(source=str(FIXTURES / "ibex_maze.txt"), decimal=","))
+    assert all(any(f"'{key}'" in n and "no effect" in n for n in notes) for key in ("sheet", "repeats", "decimal"))
 
 
 def test_a_title_in_an_ibex_file_is_pointed_out_without_the_files_name(write, notes):

@@ -173,6 +173,6 @@ def test_a_paradigm_spelled_in_two_ways_is_pointed_out(write, notes):
     assert len(notes) == 1 and "'number'" in notes[0] and "'Number'" in notes[0]
 
 
-def test_a_sheet_setting_needs_a_workbook(write):
-    with pytest.raises(GardenpathError, match="'sheet'.*workbook"):
-        read_pairs([PairSource(source=str(write("p.csv", "good,bad\nOwls hunt,Owls hunts\n")), sheet="Pairs")])
+def test_a_sheet_setting_needs_a_workbook(write, notes):
+    read_pairs([PairSource(source=str(write("p.csv", "good,bad\nOwls hunt,Owls hunts\n")), sheet="Pairs")])
+    assert "'sheet'" in notes[0] and "no workbook" in notes[0]

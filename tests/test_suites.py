@@ -183,13 +183,19 @@ def test_one_sentence_under_two_conditions(write, notes):
         ("s.json", {"columns": {"item": "number"}}),
         ("s.json", {"sheet": "Items"}),
         ("s.csv", {"sheet": "Items"}),
-        ("s.csv", {"columns": {"content": "verb"}, "regions": ["verb"]}),
-        ("s.csv", {"regions": ["verb", "Verb"]}),
     ],
 )
-def test_idle_settings_are_refused(write, name, settings):
+def test_idle_settings_are_pointed_out(write, notes, name, settings):
+    read(write(name, COLUMNS if name == "s.csv" else suite_json([ITEM])), **settings)
+    assert f"'{next(iter(settings))}'" in notes[-1] and "no effect" in notes[-1]
+
+
+@pytest.mark.parametrize(
+    "settings", [{"columns": {"content": "verb"}, "regions": ["verb"]}, {"regions": ["verb", "Verb"]}]
+)
+def test_settings_that_contradict_each_other_are_refused(write, settings):
     with pytest.raises(GardenpathError, match=f"'{next(iter(settings))}'"):
-        read(write(name, COLUMNS if name == "s.csv" else suite_json([ITEM])), **settings)
+        read(write("s.csv", COLUMNS), **settings)
 
 
 def test_a_sheet_setting_may_serve_only_some_files(write, tmp_path):
@@ -203,6 +209,7 @@ def test_an_export_keeps_all_that_shapes_a_score(write):
     suite = read(path, attach_punctuation=True, circuit="Other", metric="mean", predictions="(2;%x%) > 0")
     suite.in_sg_score = False
     assert replace(read(write("out.json", to_text(suite))), place=suite.place) == suite
+    assert not read(write("out.json", to_text(suite)), attach_punctuation=False).attach_punctuation
 
 
 def test_hu2020_is_known_by_its_content(shared, write, notes):

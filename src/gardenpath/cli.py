@@ -186,6 +186,7 @@ def trials(
     files: Annotated[list[str], Argument(help="Results files, or one study file.")],
     column: Annotated[list[str] | None, Option(help="ROLE=NAME, as in rt_ms=RT_first.")] = None,
     index_from: Annotated[int | None, Option(help="0 or 1, if no word column shows it.")] = None,
+    task: Annotated[Literal["maze", "self_paced"] | None, Option(help="If the file does not show it.")] = None,
     rt_unit: Annotated[Literal["ms", "s"] | None, Option()] = None,
     decimal: Annotated[str | None, Option(help="The decimal mark, if the numbers leave it open.")] = None,
     sheet: Worksheet = None,

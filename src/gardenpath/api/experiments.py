@@ -13,7 +13,7 @@ from gardenpath.api.scoring import Model, load_model
 from gardenpath.api.sources import given, listed, study_in, suites_in
 from gardenpath.errors import GardenpathError
 from gardenpath.files import Paths
-from gardenpath.human import trials
+from gardenpath.human import exclusions, trials
 from gardenpath.pipeline.plan import MARKER
 from gardenpath.settings import validate
 from gardenpath.study.human import Human
@@ -35,7 +35,7 @@ def read_trials(
     """A row per word or phrase in the files, with pseudonyms and before any exclusion.
 
     `files` are results files, or one study file. `options` are keys of a study's `human` entry, such as
-    index_from, rt_unit, decimal and sheet. `key` names a new CSV file for the list that links pseudonyms
+    task, index_from, rt_unit, decimal and sheet. `key` names a new CSV file for the list that links pseudonyms
     to identifiers. What was found is described in `attrs["summary"]`.
     """
     study = study_in(files)
@@ -43,11 +43,11 @@ def read_trials(
         raise GardenpathError(f"{listed(files)[0]} has no 'human' entry. Add one, or name the results file.")
     entry: dict[str, Any] = study.human.model_dump() if study and study.human else {"source": listed(files)}
     entry["columns"] = entry.get("columns", {}) | dict(columns or {})
-    found = trials.read_trials(
-        validate(Human, entry | given(**options), "The options"), study.design if study else None
-    )
+    settings = validate(Human, entry | given(**options), "The options")
+    found = trials.read_trials(settings, study.design if study else None)
     if key is not None:
         _write_key(found.key, Path(key))
+    exclusions.reasons(found.rows, settings)  # for its warnings about the times that an analysis would keep
     table = found.rows[list(trials.PUBLIC_COLUMNS)]
     table.attrs["summary"] = found.summary
     return table

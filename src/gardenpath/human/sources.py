@@ -42,6 +42,8 @@ def open_source(path: Path, label: str, human: Human, extra: Sequence[str]) -> S
         sheet, other_rows = ibex.read(content, path, label)
         own = {role: (role,) for role in USUAL_NAMES if role not in ("suite", "region")}
         roles = sheet.assign_roles(USUAL_NAMES | own, chosen)
+        if human.decimal == ",":
+            log.warning("'decimal' has no effect on Ibex files, whose decimal mark is always a full stop.")
         format_ = "PCIbex" if "PennElementType" in sheet.cells else "Ibex"
         return Source(sheet.with_decimal("."), roles, format_, other_rows, sheet)
 

@@ -13,6 +13,7 @@ from gardenpath.human.sources import Source
 from gardenpath.sheets import Sheet
 from gardenpath.sheets.sheet import MISSING, TRUE
 from gardenpath.study.human import Human
+from gardenpath.study.regression import LABELS, LAG_OF, POSITIONS, WORD_PROPERTIES
 
 DESIGN_ROLES = ("suite", "item", "condition", "region")
 COVARIATE = "column:"  # keeps the user's names apart from gardenpath's own
@@ -42,7 +43,7 @@ def tidy(
     simulated = sheet.find([SIMULATED])
     rows[SIMULATED] = human.simulated or bool(simulated and sheet.cells[simulated].str.lower().isin(TRUE).any())
     for name in covariates:
-        if column := sheet.find([name]):
+        if column := _find_covariate(source, name):
             rows[COVARIATE + name] = _covariate(sheet, column)
 
     rows["word"] = sheet.cells[roles["word"]] if "word" in roles else ""
@@ -101,6 +102,23 @@ def _find_practice(sheet: Sheet, rows: pd.DataFrame) -> pd.Series:
     if flag := sheet.find(["practice", "is_practice"]):
         practice |= sheet.cells[flag].str.lower().isin(TRUE).to_numpy()
     return pd.Series(practice, rows.index)
+
+
+def _find_covariate(source: Source, name: str) -> str | None:
+    """Return the file's column for a name in the regression, unless that name stands for gardenpath's own variable."""
+    column = source.sheet.find([name])
+    if column is None:
+        return None
+    if name in LABELS or (name in LAG_OF and name not in WORD_PROPERTIES):
+        if column != source.roles.get(name) and source.format == "tidy table":
+            log.warning(
+                f"In the regression, '{name}' is gardenpath's variable and not the file's own column '{column}'. "
+                "To use that column, rename it."
+            )
+        return None
+    if name in POSITIONS and source.format != "tidy table":  # the reader made this column, to tell readings apart
+        return None
+    return column
 
 
 def _covariate(sheet: Sheet, column: str) -> pd.Series:

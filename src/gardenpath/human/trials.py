@@ -65,7 +65,7 @@ def read_trials(human: Human, design: Design | None = None, covariates: Sequence
             | {"other_rows": source.other_rows, "sha256": sums[number]}
         )
     if human.sheet is not None and not has_workbook:
-        raise sheets.explain_idle_sheet(human.sheet, human.source[0])
+        sheets.warn_of_idle_sheet(human.sheet)
     where.check_found()
     if practice:
         practice.check_found()
@@ -132,6 +132,8 @@ def _describe(rows: pd.DataFrame, human: Human) -> dict[str, Any]:
     participants = rows.loc[rows["participant"] != "", "participant"].nunique()
     if not participants and rows.duplicated(["sentence", "start"]).mean() > 0.2:
         log.warning("Words repeat, but no column names participants. Set 'columns: {participant: ...}'.")
+    if not participants and human.exclude.repeats:
+        log.warning("'repeats' has no effect, since no column names participants. Set 'columns: {participant: ...}'.")
     if rows["repeat"].any() and not human.exclude.repeats:
         log.warning(
             f"{rows['repeat'].sum():,} responses come from a repeated submission or reading under one identifier, "

@@ -84,9 +84,7 @@ def _source_splits(
     warn_of_unclear_splits(split_of, corpus)
     files = {name: [file for file, split in split_of.items() if split == name] for name in ("train", *held_out)}
     if not files["train"]:
-        raise GardenpathError(
-            f"{source} is held out as 'valid' or 'test', so nothing is left to train on. Add text."
-        )
+        raise GardenpathError(f"{source} is held out as 'valid' or 'test', so nothing is left to train on. Add text.")
     splits = {name: _encode(paths, corpus, ids) for name, paths in files.items() if paths}
     if not len(train := splits["train"]):
         raise GardenpathError(f"{source} holds no text. Give a file with a sentence or paragraph a line.")

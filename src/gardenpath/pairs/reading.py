@@ -69,7 +69,7 @@ def read_pairs(sources: Iterable[PairSource]) -> list[Pair]:
             )
     for settings in entries:  # --sheet goes to every file of a command, of which only some may be workbooks
         if settings.sheet is not None and settings.sheet not in worksheets_read:
-            raise sheets.explain_idle_sheet(settings.sheet, settings.source)
+            sheets.warn_of_idle_sheet(settings.sheet)
     if not paradigms:
         raise GardenpathError("None of the files has pairs for this comparison. Compare whole sentences instead.")
     pairs = _prefix_shared_names(paradigms)

@@ -7,7 +7,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
 from gardenpath.errors import DISK_FULL, GardenpathError, log
@@ -37,10 +38,13 @@ def run_study(
     config = folder / ".snakemake/gardenpath-config.json"  # a file, since Snakemake would parse --config as YAML
     with _locked(folder) as lock:
         remove_partial(folder)
+        _level_dates(folder)
         for stale in folder.glob(f"logs/*{ERROR_SUFFIX}"):
             stale.unlink()
         started = time.time()
-        write_json(config, {"study": str(path), "human": absolute(human), "out": "."})
+        write_json(
+            config, {"study": str(path), "human": absolute(human), "out": ".", "retrain": _forces_training(flags)}
+        )
         try:
             # Snakemake holds the lock too, in case it outlives this process.
             process = subprocess.Popen(_command(folder, config, flags), pass_fds=[lock])
@@ -63,6 +67,27 @@ def fetch_study(study: str | Path, *, human: Paths = ()) -> None:
     from gardenpath.pipeline.checks import fetch_and_check
 
     fetch_and_check(load_study(find_study(study)[0], absolute(human)))
+
+
+def _level_dates(folder: Path) -> None:
+    """Give all output folders one date, so that only their content decides what reruns.
+
+    Snakemake also goes by dates, which copying scrambles and unzipping can put into the future.
+    """
+    stamps = list(folder.rglob(".snakemake_timestamp"))
+    earliest = min([time.time(), *(file.stat().st_mtime for file in [*stamps, *folder.glob("report.html")])])
+    for stamp in stamps:
+        with suppress(PermissionError):  # only a file's owner may set its date
+            os.utime(stamp, (earliest, earliest))
+
+
+def _forces_training(flags: Sequence[str]) -> bool:
+    """Whether the flags ask Snakemake to train every model again. The Snakefile is read before they take effect."""
+    forced: list[str] = []
+    for place, flag in enumerate(flags):
+        if flag in ("-R", "--forcerun"):
+            forced += takewhile(lambda value: not value.startswith("-"), flags[place + 1 :])
+    return "train" in forced or not {"-F", "--forceall", "--forcerun=train"}.isdisjoint(flags)
 
 
 def _command(folder: Path, config: Path, flags: Sequence[str]) -> list[str]:

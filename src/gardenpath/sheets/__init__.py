@@ -6,20 +6,20 @@ from pathlib import Path
 
 import pandas as pd
 
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, log
 from gardenpath.files import decode, read_bytes
 from gardenpath.sheets import binary, delimited
 from gardenpath.sheets.sheet import Sheet, key
 
 __all__ = [
     "Sheet",
-    "explain_idle_sheet",
     "from_frame",
     "from_text",
     "is_worksheet",
     "key",
     "read_content",
     "read_sheet",
+    "warn_of_idle_sheet",
 ]
 
 
@@ -59,6 +59,5 @@ def is_worksheet(content: Sheet | str) -> bool:
     return isinstance(content, Sheet) and content.worksheet is not None
 
 
-def explain_idle_sheet(worksheet: str, source: str) -> GardenpathError:
-    """Return the error for a `sheet` setting that no file had a use for."""
-    return GardenpathError(f"'sheet' (--sheet) names '{worksheet}', but {source} is no workbook. Remove the setting.")
+def warn_of_idle_sheet(worksheet: str) -> None:
+    log.warning(f"'sheet' (--sheet) has no effect, since no workbook was read for '{worksheet}'. Leave it out.")

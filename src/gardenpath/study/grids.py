@@ -4,6 +4,8 @@ import math
 from itertools import product
 from typing import Any
 
+from gardenpath.settings import spell_as_written
+
 MAX_MODELS = 2000
 _NEVER_VARIED = ("name", "type", "corpus", "source", "grid")
 
@@ -31,7 +33,12 @@ def expand(entry: Any) -> list[Any]:
         labels = [str(v) if key == "tokens" else setting_label(key, v) for key, v in chosen.items()]
         if "tokens" in chosen:
             chosen["corpus"] = corpus | {"tokens": chosen.pop("tokens")}
-        models.append({"grid": entry["name"]} | entry | chosen | {"name": "-".join([str(entry["name"]), *labels])})
+        models.append(
+            {"grid": entry["name"]}
+            | entry
+            | chosen
+            | {"name": "-".join([str(spell_as_written(entry["name"])), *labels])}
+        )
     return models
 
 

@@ -30,12 +30,6 @@ class Exclusions(Settings):
     rt_sd: PositiveFloat | None = None
     rt_sd_by: Literal["participant", "all"] = "participant"
 
-    @model_validator(mode="after")
-    def _refuse_idle_keys(self) -> Self:
-        if self.rt_sd is None and self.rt_sd_by != "participant":
-            raise ValueError("'rt_sd_by' does nothing without 'rt_sd'. Add that, or remove this.")
-        return self
-
 
 class Human(Settings):
     source: OneOrMore[Source] = Field(min_length=1)

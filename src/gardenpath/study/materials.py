@@ -16,7 +16,7 @@ class SuiteSource(Settings):
     circuit: str | None = None
     predictions: OneOrMore[str] | None = None
     metric: Metric | None = None
-    attach_punctuation: bool = False
+    attach_punctuation: bool | None = None
     sheet: str | None = None
     columns: dict[Literal["item", "condition", "region_number", "region_name", "content"], str] = Field(
         default_factory=dict

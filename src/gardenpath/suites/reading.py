@@ -31,10 +31,10 @@ def read_suites(sources: Iterable[SuiteSource]) -> list[Suite]:
             _check_suite(suite)
             suites[suite.name] = suite
         if not has_table:
-            _refuse_table_settings(settings)
+            _warn_of_table_settings(settings)
     for settings in entries:  # --sheet goes to every file of a command, of which only some may be workbooks
         if settings.sheet is not None and settings.sheet not in worksheets_read:
-            raise sheets.explain_idle_sheet(settings.sheet, settings.source)
+            sheets.warn_of_idle_sheet(settings.sheet)
     return list(suites.values())
 
 
@@ -56,7 +56,7 @@ def _read_suite(content: Sheet | str, path: Path, settings: SuiteSource) -> Suit
     if settings.name and circuit_of(suite.name) == suite.circuit:
         suite.circuit = circuit_of(settings.name)
     chosen = {"name", "circuit", "predictions", "metric", "attach_punctuation"}
-    return replace(suite, **settings.model_dump(include=chosen, exclude_defaults=True))
+    return replace(suite, **settings.model_dump(include=chosen, exclude_none=True))
 
 
 def _check_suite(suite: Suite) -> None:
@@ -67,9 +67,7 @@ def _check_suite(suite: Suite) -> None:
     label_checks.check_repeated_sentences(suite)
 
 
-def _refuse_table_settings(settings: SuiteSource) -> None:
+def _warn_of_table_settings(settings: SuiteSource) -> None:
     if settings.regions is not None or settings.columns:
         setting = "columns" if settings.columns else "regions"
-        raise GardenpathError(
-            f"'{setting}' names columns of a table, but {settings.source} is SyntaxGym JSON. Remove the setting."
-        )
+        log.warning(f"'{setting}' has no effect, since {Path(settings.source).name} is SyntaxGym JSON. Leave it out.")
