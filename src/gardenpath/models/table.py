@@ -1,6 +1,5 @@
 """Surprisals computed elsewhere, looked up by sentence and word."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,12 +11,14 @@ from gardenpath import alignment
 from gardenpath.errors import log
 from gardenpath.files import checksum
 from gardenpath.models.protocol import Tokens, unscored
-from gardenpath.sheets import Sheet, key, read_sheet
+from gardenpath.models.table_shift import find_shift
+from gardenpath.models.table_units import BITS_PER_UNIT, choose_unit, refuse_probabilities
+from gardenpath.sheets import Sheet, read_sheet
 from gardenpath.study.models import Table
 from gardenpath.text import Sentence
 
-_BITS_PER_UNIT = {"bits": 1.0, "nats": 1 / math.log(2), "log10": math.log2(10)}
 _VALUE_NAMES = ("surprisal_bits", "surprisal", "bits")
+_NAMES_IN_OTHER_UNITS = ("surprisal_nats", "nats", "surprisal_log10")
 _FINAL_MARKS = ".?!"
 
 
@@ -26,14 +27,22 @@ class TableModel:
         path = Path(spec.source)
         known = [name for names in alignment.USUAL_NAMES.values() for name in names]
         sheet = read_sheet(path, [*known, *spec.columns.values(), *_VALUE_NAMES]).with_decimal(spec.decimal)
+        roles = _find_roles(sheet, spec)
+        column = _find_value_column(sheet, spec)
+        values = sheet.numbers(column)
+        sheet.refuse(values < -1e-6, column, "is negative. Surprisal is minus the log probability: change the sign.")
+        refuse_probabilities(sheet, column, values)
+        unit = choose_unit(sheet, column, spec)
         self.info: dict[str, Any] = {
             "family": "table",
             "source": path.name,
             "content": f"sha256:{checksum(path)}",
-            "unit": spec.unit,
+            "unit": unit,
         }
         self.name = spec.name
-        rows = _read_rows(sheet, spec)
+        rows = _place_rows(sheet, spec, roles, column, values * BITS_PER_UNIT[unit])
+        _warn_if_shifted(rows, f"{spec.name}: the column '{column}' of {path.name}", has_words="word" in roles)
+        rows = rows.dropna().drop_duplicates(["sentence", "start"])
         self.rows = {text: rows.iloc[at, 1:].to_numpy() for text, at in rows.groupby("sentence").indices.items()}
         self.spellings: dict[str, list[str]] = {}
         for text in self.rows:
@@ -67,18 +76,25 @@ def _loosely(text: str) -> str:
     return alignment.squashed(text)[0].rstrip(_FINAL_MARKS)
 
 
-def _read_rows(sheet: Sheet, spec: Table) -> pd.DataFrame:
+def _find_roles(sheet: Sheet, spec: Table) -> dict[str, str]:
     roles = sheet.assign_roles(alignment.USUAL_NAMES, {str(role): name for role, name in spec.columns.items()})
     for role in ("sentence", "word_index"):
         if role not in roles:
             raise sheet.missing_column(role, f"Name it with 'columns: {{{role}: ...}}' in the model's entry.")
-    column = sheet.require(spec.column, "surprisal") if spec.column else sheet.find([*_VALUE_NAMES, spec.name])
+    return roles
+
+
+def _find_value_column(sheet: Sheet, spec: Table) -> str:
+    if spec.column:
+        return sheet.require(spec.column, "surprisal")
+    column = sheet.find([*_VALUE_NAMES, spec.name, *_NAMES_IN_OTHER_UNITS])
     if column is None:
         raise sheet.missing_column("surprisal", "Name it with 'column' in the model's entry.")
-    if spec.unit != "bits" and key(column).endswith("bits"):
-        log.warning(f"{spec.name}: the column '{column}' is read as {spec.unit}, as the study says.")
-    bits = sheet.numbers(column) * _BITS_PER_UNIT[spec.unit]
-    sheet.refuse(bits < -1e-6, column, "is negative. Surprisal is minus the log probability: change the sign.")
+    return column
+
+
+def _place_rows(sheet: Sheet, spec: Table, roles: dict[str, str], column: str, bits: pd.Series) -> pd.DataFrame:
+    """Return each row's sentence, the start and end of its word in that sentence, and its bits."""
     rows = pd.DataFrame(
         {
             "sentence": alignment.clean_sentences(sheet, sheet.cells[roles["sentence"]]),
@@ -97,4 +113,18 @@ def _read_rows(sheet: Sheet, spec: Table) -> pd.DataFrame:
         column,
         "is a second, different value for the same word. Give each model a column or a file of its own.",
     )
-    return rows.dropna().drop_duplicates(["sentence", "start"])
+    return rows
+
+
+def _warn_if_shifted(rows: pd.DataFrame, place: str, *, has_words: bool) -> None:
+    shift = find_shift(rows)
+    if shift is None:
+        return
+    remedy = "Check that the code that wrote the table puts each value in the row of the word that was predicted."
+    if not has_words:
+        remedy = f"Check 'index_from', which says whether the word index counts from 0 or from 1. {remedy}"
+    log.warning(
+        f"{place} seems shifted by a word. Its values follow the length and rarity of {shift.neighbour} (rank "
+        f"correlation {shift.neighbour_correlation:.2f}) better than those of their own word "
+        f"({shift.own_correlation:.2f}). {remedy}"
+    )

@@ -167,7 +167,7 @@ class Table(_Named):
     type: Literal["table"] = "table"
     source: Source
     column: str | None = None
-    unit: Literal["bits", "nats", "log10"] = "bits"
+    unit: Literal["bits", "nats", "log10"] | None = None
     columns: dict[Literal["sentence", "word_index", "word"], str] = Field(default_factory=dict)
     index_from: Literal[0, 1] | None = None
     decimal: Literal[".", ","] | None = None
