@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from gardenpath.errors import GardenpathError, log
 from gardenpath.models.devices import fast_forwards, fastest_linear, is_out_of_memory, replaced_forwards
+from gardenpath.models.full_precision import full_precision
 from gardenpath.models.prefix_tree import Pack, Query, in_tree_order, packs
 from gardenpath.models.readout import BITS, Answers, Readout, no_answers
 
@@ -43,7 +44,7 @@ class Engine:
         self.forwards: dict[nn.Module, Callable[..., Tensor]] = {}
         self.head: nn.Linear | None = None
         self.packing = False
-        with torch.inference_mode():
+        with torch.inference_mode(), full_precision():
             self.vocabulary_size: int = self._logits(torch.zeros(1, 2, dtype=torch.long)).shape[-1]
             self._choose_shortcuts()
 
@@ -57,6 +58,7 @@ class Engine:
         return answers
 
     @torch.inference_mode()
+    @full_precision()
     def run(self, waiting: deque[Pack], answers: Answers, packed: bool) -> None:
         """Fill in `answers`. Unless `packed`, each pack is one plain sequence, the longest first."""
         while waiting:

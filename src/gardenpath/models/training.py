@@ -13,6 +13,7 @@ from tqdm.auto import tqdm
 from gardenpath.errors import GardenpathError, log
 from gardenpath.models.checkpoint import Checkpoint, Progress
 from gardenpath.models.corpus import END_ID, UNKNOWN_ID, Ids, Splits, sentences_of
+from gardenpath.models.full_precision import full_precision
 from gardenpath.models.networks.word_network import PADDING
 from gardenpath.study.models import Neural
 
@@ -83,6 +84,7 @@ def _close_epoch(now: Progress, network: Learner, valid: Ids) -> None:
 
 
 @torch.no_grad()
+@full_precision()
 def perplexity(network: Learner, ids: Ids) -> float:
     """Per predicted token. For a causal network those are all, the end of each sentence included."""
     network.train(False)

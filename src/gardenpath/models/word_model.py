@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from gardenpath.models.devices import choose_device
+from gardenpath.models.full_precision import full_precision
 from gardenpath.models.prefix_tree import Pack, Query, in_tree_order, packs
 from gardenpath.models.protocol import Tokens, wanted_tokens
 from gardenpath.models.readout import BITS, ENTROPY, Answers, Readout, no_answers
@@ -43,7 +44,8 @@ class WordModel:
         carries_state: bool,
     ) -> None:
         self.network = network
-        network.to(choose_device(scoring.device), getattr(torch, scoring.precision)).eval()
+        device = choose_device(scoring.device)
+        network.to(device, getattr(torch, scoring.precision)).eval()
         self.ids = {word: id_ for id_, word in enumerate(vocabulary)}
         self.tokenizer = WordTokenizer(self.ids, splits_sentences)
         self.separator, self.carries_state = separator, carries_state
@@ -56,6 +58,8 @@ class WordModel:
             "splits_sentences": splits_sentences,
             "uses_context": carries_state,
         } | scoring.model_dump(include={"precision", "temperature", "entropy"})
+        if family == "lstm" and device.type == "cuda" and scoring.precision == "float32":
+            self.info["tf32"] = False  # without this entry, the cache key may lead to scores that cuDNN made in TF32
 
     def score(self, sentences: Sequence[Sentence]) -> list[Tokens]:
         queries: list[Query] = []
@@ -85,6 +89,7 @@ class WordModel:
         return scored
 
     @torch.inference_mode()
+    @full_precision()
     def _answer(self, pack: Pack) -> Answers:
         states = self.network.tree_states(pack)
         distinct, contexts = np.unique(pack.nodes, return_inverse=True)
