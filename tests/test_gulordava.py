@@ -51,3 +51,23 @@ def test_a_pickle_cannot_run_code(write, tmp_path):
         with pytest.raises(GardenpathError, match="mkdir, which is not part of an LSTM"):
             score_words(path, ["owl"])
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("form", ["legacy", "zipped", "safetensors"])
+def test_a_cut_off_checkpoint_is_called_cut_off(write, tmp_path, form):
+    torch.manual_seed(0)
+    weights, path = RNNModel().state_dict(), tmp_path / ("lm.safetensors" if form == "safetensors" else "lm.pt")
+    write("vocab.txt", "The\nowl\nhunts\n.\n<eos>\n<unk>\n")
+    if form == "safetensors":
+        safetensors.torch.save_file(weights, path)
+    else:
+        torch.save(weights, path, _use_new_zipfile_serialization=form == "zipped")
+    whole = path.read_bytes()
+    for size in [*range(30), *range(30, len(whole), 37), len(whole) - 1]:
+        path.write_bytes(whole[:size])
+        with pytest.raises(GardenpathError, match="is cut off.*Download or copy it again"):
+            score_words(path, ["owl"])
+    for other in (b"<html>This page was not found.</html>", b"version https://git-lfs.github.com/spec/v1\n"):
+        path.write_bytes(other)
+        with pytest.raises(GardenpathError, match="cannot be read safely|is not an LSTM"):
+            score_words(path, ["owl"])

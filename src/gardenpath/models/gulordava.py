@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from gardenpath.errors import GardenpathError, single_line
 from gardenpath.files import checksum, read_bytes
+from gardenpath.models.cut_off import refuse_cut_off_safetensors
 from gardenpath.models.networks.lstm import RECURRENT_PACK_NODES, recurrent_tree_states
 from gardenpath.models.pickles import read_tensors
 from gardenpath.models.prefix_tree import Pack
@@ -40,6 +41,13 @@ class _Network(nn.Module):
         return logits
 
 
+def _read_weights(checkpoint: Path) -> dict[str, Tensor]:
+    if checkpoint.suffix != ".safetensors":
+        return read_tensors(checkpoint)
+    refuse_cut_off_safetensors(checkpoint)
+    return safetensors.torch.load_file(checkpoint)
+
+
 def load(checkpoint: Path, vocabulary_file: Path | None, scoring: Scoring) -> WordModel:
     vocabulary_file = vocabulary_file or checkpoint.with_name("vocab.txt")
     if not vocabulary_file.is_file():
@@ -50,8 +58,7 @@ def load(checkpoint: Path, vocabulary_file: Path | None, scoring: Scoring) -> Wo
     # Split as bytes: a word may hold a character that Unicode counts as a space.
     vocabulary = [word.decode("utf-8-sig", "replace") for word in read_bytes(vocabulary_file).split()]
     try:
-        is_pickle = checkpoint.suffix != ".safetensors"
-        network = _Network(read_tensors(checkpoint) if is_pickle else safetensors.torch.load_file(checkpoint))
+        network = _Network(_read_weights(checkpoint))
     except (KeyError, RuntimeError, ValueError, safetensors.SafetensorError) as error:
         raise GardenpathError(
             f"{checkpoint} is not an LSTM with the layers encoder, rnn and decoder ({single_line(error)}). "

@@ -18,7 +18,10 @@ import torch
 from torch import Tensor
 
 from gardenpath.errors import GardenpathError, single_line
+from gardenpath.models.cut_off import cut_off_error
 
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_LEGACY_SIGNATURE = pickle.dumps(torch.serialization.MAGIC_NUMBER, protocol=2)
 _STORAGES = {"Float": torch.float32, "Double": torch.float64, "Half": torch.float16, "Long": torch.int64}
 _ALLOWED = re.compile(
     r"torch\.nn\.(modules|parameter|backends)\.[\w.]+|torch\.autograd\.variable\.Variable"
@@ -65,8 +68,10 @@ class _Unpickler(pickle.Unpickler):
 def read_tensors(path: Path) -> dict[str, Tensor]:
     """The parameters of a pickled module or state dict, by their dotted names."""
     try:
-        root, storages = _read_zip(path) if zipfile.is_zipfile(path) else _read_legacy(path)
+        root, storages = _read_zip(path) if _starts_like(path, _ZIP_SIGNATURE) else _read_legacy(path)
         return dict(_named_tensors(root, "", storages))
+    except EOFError as error:
+        raise cut_off_error(path) from error
     except Exception as error:  # a damaged pickle can fail in any way
         raise GardenpathError(
             f"{path} cannot be read safely as a PyTorch checkpoint ({single_line(error)}). Save the "
@@ -74,7 +79,15 @@ def read_tensors(path: Path) -> dict[str, Tensor]:
         ) from error
 
 
+def _starts_like(path: Path, signature: bytes) -> bool:
+    """Say whether the file starts with the signature, or ends before it could show otherwise."""
+    with path.open("rb") as file:
+        return signature.startswith(file.read(len(signature)))
+
+
 def _read_zip(path: Path) -> tuple[Any, dict[str, Tensor]]:
+    if not zipfile.is_zipfile(path):  # an archive's list of contents comes last
+        raise EOFError
     with zipfile.ZipFile(path) as archive:
         folder = archive.namelist()[0].split("/")[0]
         unpickler = _Unpickler(archive.open(f"{folder}/data.pkl"))
@@ -86,16 +99,29 @@ def _read_zip(path: Path) -> tuple[Any, dict[str, Tensor]]:
 
 
 def _read_legacy(path: Path) -> tuple[Any, dict[str, Tensor]]:
+    size = path.stat().st_size
     with path.open("rb") as file:
-        for _ in ("magic number", "protocol", "system"):
-            _Unpickler(file).load()
-        unpickler = _Unpickler(file)
-        root, storages = unpickler.load(), {}
-        for key in _Unpickler(file).load():
-            dtype, (count,) = unpickler.dtypes[key], struct.unpack("<q", file.read(8))
-            size = min(count * dtype.itemsize, path.stat().st_size)
-            storages[key] = torch.frombuffer(bytearray(file.read(size)), dtype=dtype)
-        return root, storages
+        try:
+            return _unpickle_legacy(file, size)
+        except (EOFError, pickle.UnpicklingError, struct.error) as error:
+            ran_out = not isinstance(error, pickle.UnpicklingError) or "truncated" in str(error)
+            if ran_out and _starts_like(path, _LEGACY_SIGNATURE):
+                raise EOFError from error
+            raise pickle.UnpicklingError(str(error)) from error
+
+
+def _unpickle_legacy(file: IO[bytes], file_size: int) -> tuple[Any, dict[str, Tensor]]:
+    for _ in ("magic number", "protocol", "system"):
+        _Unpickler(file).load()
+    unpickler = _Unpickler(file)
+    root, storages = unpickler.load(), {}
+    for key in _Unpickler(file).load():
+        dtype, (count,) = unpickler.dtypes[key], struct.unpack("<q", file.read(8))
+        size = count * dtype.itemsize
+        if file.tell() + size > file_size:
+            raise EOFError
+        storages[key] = torch.frombuffer(bytearray(file.read(size)), dtype=dtype)
+    return root, storages
 
 
 def _named_tensors(node: Any, name: str, storages: dict[str, Tensor]) -> Iterator[tuple[str, Tensor]]:
