@@ -7,6 +7,8 @@ from gardenpath.errors import GardenpathError, log, single_line
 from gardenpath.files import checksum
 from gardenpath.models import stored
 from gardenpath.models.cache import CachedModel
+from gardenpath.models.cut_off import refuse_cut_off_safetensors
+from gardenpath.models.placeholders import PlaceholdersAsMissing
 from gardenpath.models.protocol import LanguageModel
 from gardenpath.models.word_tokens import END
 from gardenpath.settings import validate
@@ -41,13 +43,15 @@ def _is_masked(source: str | Path, options: dict[str, Any]) -> bool:
     from gardenpath.models.pretrained import Pretrained
 
     relevant = {key: options[key] for key in ("revision", "trust_remote_code") if key in options}
-    return Pretrained(Transformer(name="model", source=str(source), **relevant)).is_masked
+    return Pretrained(Transformer(name=Path(source).name or "model", source=str(source), **relevant)).is_masked
 
 
 def load(spec: ModelSpec, both_boundaries: bool = False, cache: bool = False) -> LanguageModel:
     """Open a model that has a `source`."""
     model = _open(spec, both_boundaries)
-    return CachedModel(model) if cache and not isinstance(spec, Table) else model
+    if cache and not isinstance(spec, Table):
+        model = CachedModel(model)
+    return PlaceholdersAsMissing(model, spec.name) if isinstance(spec, Ngram) else model
 
 
 def _open(spec: ModelSpec, both_boundaries: bool) -> LanguageModel:
@@ -100,6 +104,7 @@ def _trained(folder: Path, spec: ModelSpec) -> LanguageModel:
     try:
         vocabulary = (folder / stored.VOCABULARY).read_text("utf-8").split()
         network = word_network(len(vocabulary), settings)
+        refuse_cut_off_safetensors(folder / stored.WEIGHTS)
         network.load_state_dict(safetensors.torch.load_file(folder / stored.WEIGHTS))
     except (OSError, KeyError, RuntimeError, safetensors.SafetensorError) as error:
         raise GardenpathError(

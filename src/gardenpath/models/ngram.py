@@ -6,7 +6,7 @@ import mmap
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,7 @@ import numpy as np
 
 from gardenpath.errors import GardenpathError, single_line
 from gardenpath.files import checksum
+from gardenpath.models.placeholders import PLACEHOLDER_BITS
 from gardenpath.models.protocol import Tokens
 from gardenpath.models.word_level import WordTokenizer
 from gardenpath.models.word_tokens import START
@@ -28,6 +29,8 @@ _BITS_PER_LOG10 = math.log2(10)
 
 
 class NgramModel:
+    """KenLM's scores as they are. `PlaceholdersAsMissing` removes those that are no probabilities."""
+
     def __init__(self, path: Path, scoring: Scoring, splits_sentences: bool = False) -> None:
         if scoring.temperature != 1 or scoring.entropy:
             raise GardenpathError(
@@ -35,17 +38,27 @@ class NgramModel:
             )
         self.path = path
         with _explained(path):
-            self.tokenizer = WordTokenizer(_vocabulary(path), splits_sentences)
+            self.unigrams = _read_unigrams(path)
+        self.tokenizer = WordTokenizer(self.unigrams.keys(), splits_sentences)
         self.start = self.tokenizer.start_token(scoring.start_token, START)
 
     @cached_property
     def info(self) -> dict[str, Any]:
-        return {
+        info: dict[str, Any] = {
             "family": "ngram",
             "content": f"sha256:{checksum(self.path)}",
             "start_token": self.start,
             "splits_sentences": self.tokenizer.splits_sentences,
         }
+        if not self._scores_unknown_words():
+            info["unknown_words"] = "missing"
+        return info
+
+    def _scores_unknown_words(self) -> bool:
+        log10 = self.unigrams.get(self.tokenizer.unknown, -math.inf)
+        if log10 is None:
+            log10 = self.kenlm.score(self.tokenizer.unknown, bos=False, eos=False)
+        return bool(log10 * -_BITS_PER_LOG10 <= PLACEHOLDER_BITS)
 
     @cached_property
     def kenlm(self) -> Any:
@@ -94,22 +107,23 @@ def _open(path: Path) -> Any:
     return gzip.open(path) if zipped else path.open("rb")
 
 
-def _vocabulary(path: Path) -> frozenset[str]:
+def _read_unigrams(path: Path) -> Mapping[str, float | None]:
+    """Return each word with its log10 probability, or with None if only KenLM can read that from a binary file."""
     with _open(path) as file:
         if file.read(len(_BINARY_SIGNATURE)) == _BINARY_SIGNATURE:
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
                 if (start := content.rfind(b"<unk>\0")) < 0:  # the words close the file, <unk> first
                     raise ValueError("it was built without its vocabulary")
-                return frozenset(content[start:-1].decode("utf-8", "replace").split("\0"))
+                return dict.fromkeys(content[start:-1].decode("utf-8", "replace").split("\0"))
         if not any(line.strip() == b"\\1-grams:" for line in file):
             raise ValueError("it has no \\1-grams: section")
-        words = set()
+        unigrams = {}
         for line in file:
             if line.startswith(b"\\"):
                 break
             if fields := line.split():
-                words.add(fields[1].decode("utf-8", "replace"))
-        return frozenset(words)
+                unigrams[fields[1].decode("utf-8", "replace")] = float(fields[0])
+        return unigrams
 
 
 def _loadable(path: Path, scratch: Path) -> Path:
