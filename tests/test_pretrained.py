@@ -67,6 +67,10 @@ def test_the_usual_tokenizers_are_left_as_they_are(gpt2):
     assert "tokenizer_restored" not in gpt2.info | load_model(ROBERTA, method="pll").info
 
 
+def test_a_real_chat_model_starts_from_its_document_boundary():
+    assert load_model("HuggingFaceTB/SmolLM2-135M-Instruct").info["start_token"] == "<|endoftext|>"
+
+
 def test_the_revision_is_recorded_and_a_wrong_one_is_refused(gpt2):
     assert re.fullmatch("[0-9a-f]{40}", gpt2.info["content"])
     assert load_model(GPT2, revision=gpt2.info["content"]).info == gpt2.info

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from gardenpath.errors import GardenpathError, excerpt
+from gardenpath.models.document_tokens import DocumentTokens
 from gardenpath.models.engine import Engine
 from gardenpath.models.prefix_tree import Query
 from gardenpath.models.pretrained import Encoding, Pretrained
@@ -27,6 +28,7 @@ class TransformerModel:
                 f"{self.spec.source} is a masked model: it looks at later words, so its scores are not "
                 "surprisals. Score it with --method left-only, or in a study with 'type: masked'."
             )
+        self.document_tokens = DocumentTokens(pretrained.tokenizer, pretrained.config, self.spec.name)
         self.start = self._start_token()
         asked = self.spec.word_boundary == "corrected"
         self.corrects = (asked or both_boundaries) and bool(pretrained.space_initial)
@@ -35,11 +37,14 @@ class TransformerModel:
                 f"The tokenizer of {self.spec.source} does not mark the beginnings of words, so the corrected "
                 "word boundary is not defined. Use the plain one."
             )
+        self.other_ends = self.document_tokens.find_other_ends() if self.corrects else []
 
     @property
     def info(self) -> dict[str, Any]:
         start = self.pretrained.tokenizer.convert_ids_to_tokens(self.start)
         settings = {"start_token": start[0] if start else None, "entropy": self.spec.entropy}
+        if self.other_ends:
+            settings["other_end_tokens"] = self.other_ends
         return self.pretrained.info | settings | {"corrects": self.corrects, "uses_context": True}
 
     @cached_property
@@ -51,6 +56,8 @@ class TransformerModel:
             boundary = space.clone()
             if (end_of_text := self.pretrained.tokenizer.eos_token_id) is not None:
                 boundary[end_of_text] = True
+            for token in self.other_ends:
+                boundary[self.pretrained.tokenizer.convert_tokens_to_ids(token)] = True
             engine.readout = replace(readout, classes=torch.stack([boundary, ~space], 1).float().to(engine.device))
         return engine
 
@@ -63,7 +70,8 @@ class TransformerModel:
         for sentence, encoding in zip(sentences, encodings, strict=True):
             first, stop = wanted_tokens(encoding.tokens, sentence)
             # The correction also needs the distribution after the last wanted token.
-            positions = range(max(first, 1 - len(self.start)), stop + self.corrects if stop > first else 0)
+            end = stop + 1 if self.corrects else stop
+            positions = range(max(first, 1 - len(self.start)), end if stop > first else 0)
             queries += self._windows(encoding.ids, positions, row)
             layout.append((positions, stop, row))
             row += len(positions)
@@ -110,14 +118,7 @@ class TransformerModel:
                     f"or one such as {', '.join(tokenizer.all_special_tokens[:5])}."
                 )
             return [tokenizer.convert_tokens_to_ids(choice)]
-        special = {*tokenizer.all_special_ids, *tokenizer.added_tokens_decoder}
-        added = tokenizer("a", return_special_tokens_mask=True)
-        own = added["input_ids"][0] if added["special_tokens_mask"][0] else None
-        configured = getattr(self.pretrained.config, "bos_token_id", None)  # often a default that fits no token
-        for candidate in (own, tokenizer.bos_token_id, configured, tokenizer.eos_token_id):
-            if candidate is not None and candidate in special:
-                return [candidate]
-        raise GardenpathError(f"{self.spec.source} has no start token. Set the start token to none, or name one.")
+        return [tokenizer.convert_tokens_to_ids(self.document_tokens.choose_start())]
 
 
 def _require_spaces(sentences: Sequence[Sentence]) -> None:
