@@ -43,7 +43,24 @@ def test_the_holistic_score_is_the_loss_on_text_cut_as_in_training(tokenizer, ne
     model = load_model(tmp_path / "model", method="holistic")
     row = score_pairs(model, write("p.csv", f"good,bad\n{GOOD},{BAD}\n")).iloc[0]
     assert (row["good_bits"], row["bad_bits"]) == pytest.approx((loss_bits(GOOD), loss_bits(BAD)), abs=1e-4)
-    assert len(model.info["tokenizer_restored"]) == 2
+    restored = ["its saved normalizer", "a space before the first word", "its saved subword model"]
+    assert model.info["tokenizer_restored"] == restored
+
+
+def test_a_letter_outside_the_vocabulary_is_unknown_and_not_dropped(tokenizer, network, tmp_path):
+    tokenizer.save(str(tmp_path / "model/tokenizer.json"))
+    assert score_words(tmp_path / "model", ["The quiz"], method="left-only")["oov"].tolist() == [False, True]
+
+
+def test_babyberta_by_name_gets_what_its_saved_file_lacks(tokenizer, network, tmp_path):
+    expected = tokenizer.encode(GOOD).ids
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.post_processor = processors.ByteLevel()
+    tokenizer.save(str(saved_file := tmp_path / "model/tokenizer.json"))
+    rebuilt = AutoTokenizer.from_pretrained(tmp_path / "model")
+    repair(rebuilt, "phueb/BabyBERTa-1", saved_file)
+    assert rebuilt(GOOD).input_ids == expected
+    assert rebuilt("A baker", add_special_tokens=False).encodings[0].offsets[0][0] == 0
 
 
 def test_the_added_space_leaves_a_first_word_of_one_letter_its_token(tokenizer, network, tmp_path):

@@ -12,10 +12,10 @@ import torch
 import transformers
 
 from gardenpath.errors import GardenpathError, log
-from gardenpath.models import hub
+from gardenpath.models import hub, tokenizer_repair
 from gardenpath.models.devices import choose_device
 from gardenpath.models.protocol import Tokens, unscored
-from gardenpath.models.tokenizer_repair import repair
+from gardenpath.models.unused_weights import check_unused_weights, refuse_adapter
 from gardenpath.study.models import Masked, Transformer
 from gardenpath.text import Sentence, Span
 
@@ -40,6 +40,7 @@ class Pretrained:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         with hub.explained(self.spec):
+            refuse_adapter(spec)
             self.revision = hub.revision_of(spec)
             self.config = transformers.AutoConfig.from_pretrained(spec.source, **self.options)
             self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(spec.source, **self.options)
@@ -50,9 +51,24 @@ class Pretrained:
                 f"{spec.source} has no tokenizer that reports character offsets. Save one beside the "
                 "model as tokenizer.json."
             )
-        self.restored = repair(self.tokenizer, spec.source, hub.optional_file(spec, "tokenizer.json"))
-        if self.restored:
-            log.info(f"{spec.source} is given text as in its training, with {' and '.join(self.restored)}.")
+        self.restored = self._repair_tokenizer()
+
+    def _repair_tokenizer(self) -> list[str]:
+        """Make the tokenizer cut text as in training, and tell the user what that took."""
+        spec, ids_before = self.spec, tokenizer_repair.encode_sample(self.tokenizer)
+        restored = tokenizer_repair.repair(self.tokenizer, spec.source, hub.optional_file(spec, "tokenizer.json"))
+        message = f"{spec.name} is given text as in its training, with {' and '.join(restored)}."
+        if tokenizer_repair.encode_sample(self.tokenizer) != ids_before:
+            log.warning(f"{message} transformers alone cuts text otherwise, so other tools may give other values.")
+        elif restored:
+            log.info(message)
+        is_named_babyberta = "babyberta" in Path(spec.source).name.lower()
+        if is_named_babyberta and tokenizer_repair.lacks_leading_space(self.tokenizer.backend_tokenizer):
+            log.warning(
+                f"{spec.name} is given no space before the first word, though the published BabyBERTa needs one. If "
+                "it is a copy of that model, set add_prefix_space to true under pre_tokenizer in its tokenizer.json."
+            )
+        return restored
 
     @property
     def info(self) -> dict[str, Any]:
@@ -94,6 +110,7 @@ class Pretrained:
             network, report = loader.from_pretrained(
                 self.spec.source, dtype=getattr(torch, self.spec.precision), output_loading_info=True, **self.options
             )
+        check_unused_weights(self.spec, report["unexpected_keys"])
         if missing := sorted(report["missing_keys"]):
             raise GardenpathError(
                 f"{self.spec.source} lacks the weights {', '.join(missing[:3])}, which would be left random. "

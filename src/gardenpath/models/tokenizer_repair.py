@@ -1,42 +1,156 @@
-"""Making a byte-level tokenizer cut text as it did in training.
+"""Making a tokenizer cut text as it did in training.
 
-transformers rebuilds GPT-2's and RoBERTa's tokenizers from their class's defaults, and so forgets that a model
-such as BabyBERTa was trained on lower case and with a space before the first word. It then drops every capital.
+transformers 5 rebuilds many tokenizers from their class's defaults, and takes little more than the vocabulary from
+the model's tokenizer.json. That file records what the model was trained with, so it decides.
+
+Each repair has a name. The names enter the model's `info`, which is the key of its cached scores. Settings are
+therefore compared in full, and not only by their effect on a sample text, which could miss a difference.
 """
 
+import json
 from pathlib import Path
 from typing import Any
 
-from tokenizers import Tokenizer, normalizers, pre_tokenizers
+from tokenizers import Tokenizer, normalizers, pre_tokenizers, processors
 
-_PROBE = "The Owl didn’t hunt naïve voles, in 1987."
+from gardenpath.errors import GardenpathError, single_line
+
+_SAMPLE_TEXT = "A Dr. McOwl didn’t hunt 12345 naïve voles (“ﬁne”, well-known), in 1987... I'LL pay $3.50! 鯨 🙂"
+_LEADING_SPACE = "a space before the first word"
+# Settings that change no token's id. Offsets are checked apart.
+_IDLE_SETTINGS = ("trim_offsets",)
+_SCORE_DECIMALS = 9  # a unigram score can change in its last digit on its way through JSON
 
 
 def repair(tokenizer: Any, source: str, saved_file: Path | None) -> list[str]:
     """Put back what was lost, and name it. `saved_file` is the model's tokenizer.json, if it has one."""
-    backend, restored = tokenizer.backend_tokenizer, []
-    if not isinstance(backend.pre_tokenizer, pre_tokenizers.ByteLevel):
-        return []
-
-    def restore(part: str, value: Any, name: str) -> None:
-        before, ids = getattr(backend, part), backend.encode(_PROBE).ids
-        setattr(backend, part, value)
-        if backend.encode(_PROBE).ids != ids:
-            restored.append(name)
-        else:
-            setattr(backend, part, before)
-
-    saved = Tokenizer.from_file(str(saved_file)) if saved_file else None
-    if backend.normalizer is None:
-        if saved and saved.normalizer:
-            restore("normalizer", saved.normalizer, "its saved normalizer")
-        elif backend.token_to_id("t") is not None and backend.token_to_id("T") is None:
-            restore("normalizer", normalizers.Lowercase(), "lower case")
-    # BabyBERTa's authors ask for the space in their model card, not in their tokenizer's settings.
-    is_babyberta = source.lower().startswith("phueb/babyberta")
-    if is_babyberta or (saved and getattr(saved.pre_tokenizer, "add_prefix_space", False)):
-        spaced = pre_tokenizers.ByteLevel(add_prefix_space=True, use_regex=backend.pre_tokenizer.use_regex)
-        restore("pre_tokenizer", spaced, "a space before the first word")
-        if hasattr(backend.post_processor, "add_prefix_space"):  # or it would shift the first token's offset past it
-            backend.post_processor.add_prefix_space = True
+    restored = _use_saved_file(tokenizer, source, saved_file) if saved_file else []
+    backend = tokenizer.backend_tokenizer
+    if _lacks_capitals(backend):
+        backend.normalizer = normalizers.Lowercase()
+        restored.insert(0, "lower case")
+    if is_published_babyberta(source) and lacks_leading_space(backend):
+        backend.pre_tokenizer.add_prefix_space = True
+        restored.append(_LEADING_SPACE)
+    if _trims_first_word_away(backend):
+        _stop_trimming(backend)
+        restored.append("untrimmed offsets")
     return restored
+
+
+def encode_sample(tokenizer: Any) -> list[int]:
+    """Return the ids of a text that is awkward in many ways, with the tokens that open and close it."""
+    return list(tokenizer(_SAMPLE_TEXT).input_ids)
+
+
+def is_published_babyberta(source: str) -> bool:
+    """Recognise the one model that needs an exception by its name.
+
+    BabyBERTa was trained with a space before the first word. Its model card says so, but its files do not. Its
+    authors' code also adds RoBERTa's start and end tokens itself, so the file does not decide about those either.
+    """
+    return source.lower().startswith("phueb/babyberta")
+
+
+def lacks_leading_space(backend: Tokenizer) -> bool:
+    return isinstance(backend.pre_tokenizer, pre_tokenizers.ByteLevel) and not backend.pre_tokenizer.add_prefix_space
+
+
+def _use_saved_file(tokenizer: Any, source: str, saved_file: Path) -> list[str]:
+    rebuilt, saved = tokenizer.backend_tokenizer, _read_saved_file(source, saved_file)
+    # The other files of a tokenizer can declare further tokens, and say which ones are special.
+    in_file = {token.content for token in saved.get_added_tokens_decoder().values()}
+    declared = [token for _, token in sorted(rebuilt.get_added_tokens_decoder().items())]
+    saved.add_tokens([token for token in declared if token.special or token.content not in in_file])
+    if tokenizer.init_kwargs.get("fix_mistral_regex"):  # the model's own way to say that its file is wrong here
+        saved.pre_tokenizer = rebuilt.pre_tokenizer
+    if is_published_babyberta(source):
+        saved.post_processor = rebuilt.post_processor
+
+    differences = _name_differences(rebuilt, saved)
+    saved_ids = saved.encode(_SAMPLE_TEXT).ids
+    if not differences and encode_sample(tokenizer) != saved_ids:
+        differences = ["its saved tokenizer"]
+    if differences:
+        tokenizer._tokenizer = saved  # `backend_tokenizer` has no setter
+    if encode_sample(tokenizer) != saved_ids:
+        raise GardenpathError(
+            f"transformers cuts text for {source} into other tokens than its tokenizer.json does. Try another version "
+            "of transformers, or compute the surprisals with the model's own code and give them as a 'table' model."
+        )
+    return differences
+
+
+def _read_saved_file(source: str, saved_file: Path) -> Tokenizer:
+    """Read the file without the settings that serve only to make training batches."""
+    try:
+        saved = Tokenizer.from_file(str(saved_file))
+    except Exception as error:  # the library raises nothing more specific
+        raise GardenpathError(
+            f"The tokenizer.json of {source} cannot be read ({single_line(error)}). Download or copy it again."
+        ) from error
+    saved.no_truncation()
+    saved.no_padding()
+    if getattr(saved.model, "dropout", None):  # it would cut the same word differently each time
+        saved.model.dropout = None
+    return saved
+
+
+def _name_differences(rebuilt: Tokenizer, saved: Tokenizer) -> list[str]:
+    rebuilt_parts, saved_parts = _describe(rebuilt), _describe(saved)
+    names = {part: f"its saved {part}" for part in saved_parts if rebuilt_parts[part] != saved_parts[part]}
+    if lacks_leading_space(rebuilt):
+        with_space = rebuilt_parts["pre-tokenizer"] | {"add_prefix_space": True}
+        if saved_parts["pre-tokenizer"] == with_space:
+            names["pre-tokenizer"] = _LEADING_SPACE
+    return list(names.values())
+
+
+def _describe(backend: Tokenizer) -> dict[str, Any]:
+    """Return each part of a tokenizer in a form that is equal for two parts that do the same."""
+    parts = json.loads(backend.to_str())
+    model = parts["model"]
+    if model["type"] == "Unigram":
+        model["vocab"] = [(token, round(score, _SCORE_DECIMALS)) for token, score in model["vocab"]]
+    framed = backend.encode("a")
+    return {
+        "normalizer": _simplify(parts["normalizer"]),
+        "pre-tokenizer": _simplify(parts["pre_tokenizer"]),
+        # An unset option is written as null, false or an empty text, depending on who wrote it.
+        "subword model": {option: value or None for option, value in model.items()},
+        # Special tokens are never looked for in a stimulus, so only their ids matter.
+        "added tokens": [(each["id"], each["content"]) if each["special"] else each for each in parts["added_tokens"]],
+        "post-processor": [id_ for id_, added in zip(framed.ids, framed.special_tokens_mask, strict=True) if added],
+    }
+
+
+def _simplify(step: dict[str, Any] | None) -> dict[str, Any] | None:
+    """Drop the settings that change no id, and unwrap a sequence of one step or none."""
+    if step is None:
+        return None
+    if step["type"] != "Sequence":
+        return {option: value for option, value in step.items() if option not in _IDLE_SETTINGS}
+    steps = [_simplify(inner) for inner in step.get("normalizers") or step.get("pretokenizers") or []]
+    if len(steps) > 1:
+        return {"steps": steps}
+    return steps[0] if steps else None
+
+
+def _lacks_capitals(backend: Tokenizer) -> bool:
+    """A byte-level vocabulary without capitals was learned from lower case, and would drop every capital."""
+    is_plain_byte_level = backend.normalizer is None and isinstance(backend.pre_tokenizer, pre_tokenizers.ByteLevel)
+    return is_plain_byte_level and backend.token_to_id("t") is not None and backend.token_to_id("T") is None
+
+
+def _trims_first_word_away(backend: Tokenizer) -> bool:
+    """An added space has no place in the text. Trimming it off would give a one-letter word's token to the next."""
+    offsets = backend.encode("a", add_special_tokens=False).offsets
+    return any(start > 0 for start, _ in offsets)
+
+
+def _stop_trimming(backend: Tokenizer) -> None:
+    processor = backend.post_processor
+    steps: Any = processor if isinstance(processor, processors.Sequence) else [processor]
+    for step in steps:
+        if hasattr(step, "trim_offsets"):
+            step.trim_offsets = False
