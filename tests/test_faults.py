@@ -122,7 +122,10 @@ def test_after_fetch_no_hub_is_needed_and_a_damaged_download_is_named(cli, hub, 
     cli("fetch", study(HUB))
     hub.shutdown()
     hub.server_close()
-    assert "Hub cannot be reached" in last_line(cli("run", study(HUB.replace("tiny", "other")), ok=False))
+    # Without the pauses between the Hub library's attempts, which add up to a minute.
+    impatient = "import time, gardenpath.cli; time.sleep = lambda seconds: None; gardenpath.cli.main()"
+    command = [sys.executable, "-c", impatient, "fetch", study(HUB.replace("tiny", "other"))]
+    assert "Hub cannot be reached" in last_line(subprocess.run(command, capture_output=True, text=True, check=False))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     (weights,) = tmp_path.glob("hub/*/snapshots/*/model.safetensors")
     whole = weights.read_bytes()

@@ -82,7 +82,17 @@ def numbers(write, cells, decimal=None):
     return read_sheet(path, ["id", "value"]).with_decimal(decimal).numbers("value").tolist()
 
 
-@pytest.mark.parametrize("cells", ["742 1500 1,234", "742 1500 1.234", "0 0 0 742 1,234", "1500 1,234 812.125"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "742 1500 1,234",
+        "742 1500 1.234",
+        "0 0 0 742 1,234",
+        "1500 1,234 812.125",
+        "742 650 1500 600,000",
+        "742 650 1500 31.500",
+    ],
+)
 def test_a_mark_that_may_group_thousands_is_not_guessed(write, cells):
     with pytest.raises(GardenpathError, match="decimal mark or a thousands separator"):
         numbers(write, cells)
@@ -94,13 +104,29 @@ def test_a_mark_that_may_group_thousands_is_not_guessed(write, cells):
         ("742 1500 1,234", ".", [742, 1500, 1234]),
         ("742 1500 1.234", ",", [742, 1500, 1234]),
         ("3.125 12 1.234 0", None, [3.125, 12, 1.234, 0]),
-        ("3,125 12 1,234", None, [3.125, 12, 1.234]),
         ("812.125 1500 733.375", None, [812.125, 1500, 733.375]),
         ("1,234 1,234,567", None, [1234, 1234567]),
     ],
 )
 def test_marks_that_are_settled(write, notes, cells, decimal, expected):
     assert numbers(write, cells, decimal) == expected and notes == []
+
+
+@pytest.mark.parametrize("cells", ["3,125 12 1,234", "12 56 500 1,234 22,038 345,678"])
+def test_commas_that_only_look_like_decimal_marks_are_pointed_out(write, notes, cells):
+    assert 1.234 in numbers(write, cells) and "decimal" in notes[0]
+
+
+def test_a_selection_never_quotes_a_column_with_one_value_a_person(read, notes):
+    read(*(readings([name]).assign(login=f"secret{name}") for name in "abc"), where={"login": ["secreta", "zzz"]})
+    assert notes and "secret" not in " ".join(notes)
+
+
+def test_a_selected_number_that_the_files_spell_in_two_ways_is_ambiguous(read):
+    files = readings(["a"]).assign(group="1.10"), readings(["b"]).assign(group="1.1")
+    with pytest.raises(GardenpathError, match="'group'.*two ways"):
+        read(*files, where={"group": "1.10"})
+    assert read(*files, where={"group": ["1.10", "1.1"]})["selected"].all()
 
 
 def test_counts_with_a_few_thousands_are_pointed_out(write, notes):
@@ -256,7 +282,7 @@ def test_a_value_that_selects_nothing_is_pointed_out(read, notes):
 
 def test_a_selected_number_may_be_spelled_otherwise_in_the_file(read, notes):
     assert read(readings().assign(dose=0.5), where={"dose": "0.50", "item": 7.0})["selected"].sum() == 30
-    assert len(notes) == 1 and "'0.50'" in notes[0]
+    assert len(notes) == 1 and "'dose'" in notes[0] and "shortest spelling" in notes[0]
 
 
 def test_idle_settings_are_pointed_out(read, notes):

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from importlib import metadata
 
 import pytest
@@ -14,6 +15,7 @@ from builders import DEMO, FIXTURES, ROOT, planned_jobs, read_table
 
 from gardenpath.models import cache, corpus, stored
 from gardenpath.pipeline import fingerprint
+from gardenpath.pipeline.launch import find_forced_models
 from gardenpath.pipeline.plan import Plan
 from gardenpath.pipeline.scoring import describe_model
 from gardenpath.study import load_study
@@ -22,7 +24,7 @@ from gardenpath.versions import installed_version
 
 STUDY = """models:
   - {name: first, type: ngram, order: 2, corpus: corpus.txt}
-  - {name: second, type: ngram, source: weather.arpa}
+  - {name: second, type: ngram, source: weather.arpa, device: cpu}
 suites: suite.json
 """
 PUBLISH = {"tables": 1, "report": 1}
@@ -60,7 +62,7 @@ def files_in(folder):
 
 def test_results_that_were_sent_on_are_current_until_a_file_changes(cli, received):
     again = cli("run", received).stderr
-    assert "Nothing to be done" in again and "fallback discounts" in again.splitlines()[-1]
+    assert "Nothing to be done" in again and "'device' has no effect" in again.splitlines()[-1]
     edit(received / "suite.json", '"ever"', '"often"')
     assert "train" not in planned_jobs(cli("run", received, "tables"))
     assert "often" in set(read_table(received / "results/study/tables/surprisal.csv")["word"])
@@ -94,7 +96,25 @@ def test_a_model_that_is_trained_again_is_kept_aside(cli, received):
     assert planned_jobs(cli("run", received, "models")) == {"train": 1, "models": 1}
     assert files_in(received / "results/study/replaced_models/first-1") == before
     assert "miller" in (received / "results/study/models/first/model.arpa").read_text()
-    assert "train" in planned_jobs(cli("run", received, "-n", "--forcerun", "train"))
+    edit(received / "corpus.txt", "miller", "baker")
+    assert "train" not in planned_jobs(cli("run", received, "models"))
+    assert files_in(received / "results/study/models/first") == before
+    assert "train" in planned_jobs(cli("run", received, "-n", "--forcerun", "models/first"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "forced"),
+    [
+        ("--forcerun train", "a b"),
+        ("-nF", "a b"),
+        ("-R report models/b -n", "b"),
+        ("-f models/a", "a"),
+        ("models/a --until train", ""),
+        ("-R report --until train", ""),
+    ],
+)
+def test_flags_that_force_training(flags, forced):
+    assert find_forced_models(flags.split(), ["a", "b"]) == forced.split()
 
 
 def test_other_code_never_retrains_even_under_bare_snakemake(cli, finished, tmp_path):
@@ -131,6 +151,9 @@ def test_a_model_of_format_1_is_not_taken_for_one_of_other_settings_or_text(tmp_
     edit(folder / "study.yaml", "order: 3", "order: 2")
     edit(folder / "split/weather.train.txt", "rain", "hail")
     assert plan_of(folder).models_to_train() == ["ngram", "split"]
+    (folder / "out/models/gpt/weights.safetensors").unlink()
+    edit(folder / "study.yaml", "lstm, corpus: weather.txt", "lstm, corpus: {source: weather.txt, valid: suite.csv}")
+    assert plan_of(folder).models_to_train() == ["ngram", "lstm", "gpt", "split"]
 
 
 def test_a_model_of_an_older_recipe_is_kept_with_a_note(tmp_path, monkeypatch):
@@ -208,6 +231,7 @@ def test_scores_of_another_version_of_transformers_are_not_reused(monkeypatch):
         ("childes.train", "childes.dev", "childes.test"),
         ("Train.txt", "Validation.txt", "Test.txt"),
         ("en_train_01.txt", "en-val.txt", "test_set.txt"),
+        ("trainset.txt", "heldout.txt", "testset.txt"),
     ],
 )
 def test_held_out_files_of_a_corpus_folder_are_not_trained_on(write, tmp_path, notes, names):
@@ -227,15 +251,26 @@ def test_a_corpus_folder_whose_splits_are_unclear_is_warned_of(write, tmp_path, 
     assert len(corpus.load(named).train) == 3
 
 
+def test_a_second_training_file_is_never_taken_in_silence(write, tmp_path, notes):
+    for name in ("a/train.txt", "a/train_small.txt", "a/test.txt", "b/x.train", "b/x.char.train", "b/x.test"):
+        write(name, "owls hunt\n")
+    assert [len(corpus.load(Corpus(source=str(tmp_path / folder))).train) for folder in "ab"] == [3, 6]
+    assert "train_small.txt" in notes[0] and "x.char.train" in notes[1]
+
+
 def test_ctrl_c_ends_with_a_plain_word(write, tmp_path):
-    model = f"{{name: m, type: lstm, corpus: {DEMO / 'corpus.txt'}, epochs: 500, patience: 500}}"
+    model = f"{{name: m, type: lstm, corpus: {DEMO / 'corpus.txt'}, epochs: 20}}"
     study = write("s.yaml", f"models: {model}\npairs: {DEMO / 'pairs'}\n")
     command = [sys.executable, "-m", "gardenpath", "run", study]
-    with subprocess.Popen(command, start_new_session=True, stderr=subprocess.PIPE, text=True) as process:
-        while not (tmp_path / "results/s/logs/train-m.log").exists():
-            assert process.poll() is None
-            time.sleep(0.05)
-        os.killpg(process.pid, signal.SIGINT)
-        output = process.stderr.read()
+    # A shell makes its background jobs ignore Ctrl-C, and this test may be one.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(
+        command, start_new_session=True, preexec_fn=heed_ctrl_c, stderr=subprocess.PIPE, text=True
+    )
+    while not (tmp_path / "results/s/logs/train-m.log").exists():
+        assert process.poll() is None
+        time.sleep(0.05)
+    os.killpg(process.pid, signal.SIGINT)
+    output = process.communicate()[1]
     assert output.splitlines()[-1].startswith("Interrupted.") and process.returncode == 130
     assert "Traceback" not in output and "memory" not in output

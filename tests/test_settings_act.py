@@ -89,6 +89,10 @@ def test_the_methods_give_the_model_that_was_fitted(analyse):
     trials = trials_of(WORDS, participants=2).assign(constant=1.0)
     text = methods_text(analyse(trials, analysis={"formula": "rt_ms ~ surprisal_bits + constant + length"}))
     assert "errors clustered by sentence: rt_ms ~ surprisal_bits + length." in text
+    trials = trials.assign(hand="right", **{"age group": np.where(trials.index % 2, "old", "young")})
+    results = analyse(trials, analysis={"formula": "rt_ms ~ surprisal_bits * hand + `age group`"})
+    assert results.row("fits")["formula"] == "rt_ms ~ surprisal_bits + `age group`"
+    assert "hand was left out" in notes_of(results)
 
 
 @pytest.mark.parametrize("setting", [{"temperature": 2}, {"entropy": True}, {"start_token": "none"}])

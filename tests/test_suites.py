@@ -162,6 +162,16 @@ def test_a_factor_column_is_not_silently_scored(write, notes, values, is_region,
     assert read(path, regions=["extra", "verb"]).stimuli[0].sentence.text == f"{values[0]} hunt." and notes == []
 
 
+def test_a_factor_between_items_is_not_silently_scored(write, notes):
+    lines = [
+        f"{item},{condition},{'strong' if item % 2 else 'weak'},Owl{item},{verb}"
+        for item in range(4)
+        for condition, verb in (("ok", "hunts."), ("odd", "hunt."))
+    ]
+    read(write("s.csv", "\n".join(["item,condition,bias,noun,verb", *lines])))
+    assert len(notes) == 1 and "columns bias " in notes[0] and "'regions'" in notes[0]
+
+
 def test_labels_spelled_in_two_ways(write, notes):
     read(write("s.csv", "item,condition,a\n7,x,Owls hunt\n007,x,Bats fly\n"))
     assert "'7'" in notes[0] and "'007'" in notes[0]

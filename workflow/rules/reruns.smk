@@ -25,7 +25,7 @@ def rerun_unless_current(rule_name):
 
 def models_to_train():
     """A pattern for their names. Snakemake cannot delete or rebuild any other model, since no rule makes it."""
-    return "|".join(plan.models_to_train(retrain=bool(config.get("retrain")))) or "(?!)"
+    return "|".join(plan.models_to_train(list(flatten([config.get("retrain", [])])))) or "(?!)"
 
 
 def force_training(wildcards):

@@ -24,6 +24,7 @@ class Selector:
     setting: str
     files_with_rows: list[bool] = field(default_factory=list)
     found: set[tuple[str, int]] = field(default_factory=set)  # a column, and the place of a value in its list
+    found_as_number: set[tuple[str, int]] = field(default_factory=set)  # the same, where only the number agrees
     offers: dict[str, list[str]] = field(default_factory=dict)  # only of columns that identify nobody
 
     def select_rows(self, source: Source) -> pd.Series:
@@ -33,19 +34,16 @@ class Selector:
             column = source.sheet.require(name, f"'{self.setting}'")
             cells = source.sheet.labels(column)
             distinct = cells.unique().tolist()
-            if not _may_identify(source, column, distinct):
+            if not _may_identify(source, column, cells):
                 self.offers.setdefault(name, []).extend(distinct)
-            matches = []
+            as_written = [_find_spellings(value, distinct) for value in values]
+            matches = [spelling for spellings in as_written for spelling in spellings]
             for place, value in enumerate(values, 1):
-                spellings = _find_spellings(value, distinct)
-                if not spellings and (spellings := _find_as_number(value, distinct)):
-                    log.warning(
-                        f"'{self.setting}': a file lacks {self._describe(name, place)} in its column '{name}', so "
-                        "the same number in its shortest spelling was selected. Write the value as the file does."
-                    )
-                if spellings:
+                if as_written[place - 1]:
                     self.found.add((name, place))
-                matches += spellings
+                elif as_number := [each for each in _find_as_number(value, distinct) if each not in matches]:
+                    self.found_as_number.add((name, place))
+                    matches += as_number
             chosen &= cells.isin(matches)
         self.files_with_rows.append(bool(chosen.any()))
         return chosen
@@ -55,7 +53,9 @@ class Selector:
         problems = []
         for name, values in self.selection.items():
             for place, value in enumerate(values, 1):
-                if (name, place) not in self.found:
+                if (name, place) in self.found_as_number:
+                    self._explain_other_spelling(name, place)
+                elif (name, place) not in self.found:
                     hint = suggest(str(value), self.offers[name]) if name in self.offers else "Check its spelling."
                     problems.append(f"No row has {self._describe(name, place)} in the column '{name}'. {hint}")
         if not any(self.files_with_rows):
@@ -67,19 +67,34 @@ class Selector:
             files = name_files(without, len(self.files_with_rows))
             log.warning(f"'{self.setting}' selects no row of {files}. If it should, check the spelling there.")
 
+    def _explain_other_spelling(self, name: str, place: int) -> None:
+        value = f"{self._describe(name, place)} in the column '{name}'"
+        if (name, place) in self.found:
+            raise GardenpathError(
+                f"'{self.setting}': the files spell {value} in two ways, which may be two labels. If they are one, "
+                "list both spellings. If not, rename the other."
+            )
+        log.warning(
+            f"'{self.setting}': no file has {value}, so the same number in its shortest spelling was selected. Write "
+            "the value as the files do."
+        )
+
     def _describe(self, name: str, place: int) -> str:
         if name in self.offers:
             return f"'{self.selection[name][place - 1]}'"
         return f"value {place} of the list"
 
 
-def _may_identify(source: Source, column: str, distinct: Sequence[str]) -> bool:
+def _may_identify(source: Source, column: str, cells: pd.Series) -> bool:
     """Warnings reach the report, so they quote a column only if it holds a few short labels that are no one's name."""
     if column in (source.roles.get("participant"), source.roles.get("submission")):
         return True
     if key(column) in map(key, USUAL_NAMES["participant"]):
         return True
-    return len(distinct) > _MAX_OFFERED or max(map(len, distinct)) >= _MAX_OFFERED
+    people = source.sheet.cells[source.roles["participant"]] if "participant" in source.roles else None
+    if (cells.nunique() if people is None else cells.groupby(people.array).nunique().max()) == 1:
+        return True  # one value for each person, as a login has
+    return bool(cells.nunique() > _MAX_OFFERED or cells.str.len().max() >= _MAX_OFFERED)
 
 
 def _find_spellings(value: bool | str, distinct: Sequence[str]) -> list[str]:

@@ -32,7 +32,7 @@ def default_path() -> Path:
     return cache_folder() / f"scores-v{FORMAT}.sqlite"
 
 
-def _other_libraries(family: str) -> dict[str, str | None]:
+def _other_libraries(family: str | None) -> dict[str, str | None]:
     """Return the versions of the libraries that define this family's models, where they are not format 1's."""
     if family not in ("transformer", "masked"):
         return {}
@@ -45,7 +45,9 @@ class CachedModel:
         self.model, self.path = model, path or default_path()
         self.usable = True
         settings = {key: value for key, value in model.info.items() if key != "source"}
-        self.model_key = json.dumps([_SCORING_VERSION, settings | _other_libraries(settings["family"])], sort_keys=True)
+        self.model_key = json.dumps(
+            [_SCORING_VERSION, settings | _other_libraries(settings.get("family"))], sort_keys=True
+        )
         self.whole_serves_for_part = "mean_over" not in settings
 
     @property

@@ -10,9 +10,9 @@ from gardenpath.study.models import Corpus
 
 TRAIN, VALID, TEST = "train", "valid", "test"
 _SPLIT_OF_WORD = {
-    **dict.fromkeys(("train", "training"), TRAIN),
-    **dict.fromkeys(("valid", "validation", "val", "dev", "devel"), VALID),
-    **dict.fromkeys(("test", "testing"), TEST),
+    **dict.fromkeys(("train", "training", "trainset"), TRAIN),
+    **dict.fromkeys(("valid", "validation", "validset", "val", "dev", "devel", "devset", "eval", "heldout"), VALID),
+    **dict.fromkeys(("test", "testing", "testset"), TEST),
 }
 
 SplitOfFile = dict[Path, str | None]  # None stands for a file that is not read
@@ -29,9 +29,12 @@ def assign_splits(source: str, corpus: Corpus) -> SplitOfFile:
     held_out = datasets.expand(filter(None, [corpus.valid, corpus.test]), "corpus")
     named = {file: _split_in_name(file) for file in files}
     shows_splits = TRAIN in named.values() and not {VALID, TEST}.isdisjoint(named.values())
-    if shows_splits or any(_first_part(file) == TRAIN for file in files):
-        return {file: None if file in held_out else split for file, split in named.items()}
-    return {file: None if file in held_out else TRAIN for file in files}
+    plainly_named = {_first_part(file) for file in files}
+    if not (shows_splits or TRAIN in plainly_named):
+        return {file: None if file in held_out else TRAIN for file in files}
+    # Beside `train.txt`, a file such as `train_small.txt` is more likely a copy than a further part.
+    passed_over = [file for file, split in named.items() if split in plainly_named and _first_part(file) != split]
+    return {file: None if file in (*held_out, *passed_over) else split for file, split in named.items()}
 
 
 def assign_splits_as_format_1(source: str, corpus: Corpus) -> SplitOfFile:
@@ -55,12 +58,23 @@ def warn_of_unclear_splits(splits: SplitOfFile, corpus: Corpus) -> None:
             f"{', '.join(doubtful[:5])} was trained on, though its name suggests held-out text. To hold it out, name "
             "it as the corpus's 'valid' or 'test'."
         )
+    by_words = {frozenset(_words_in_name(file)): file for file in trained_on if _split_in_name(file) == TRAIN}
+    for words, file in by_words.items():
+        if original := next((by_words[words - {word}] for word in words if words - {word} in by_words), None):
+            log.warning(
+                f"{file.name} was trained on beside {original.name}. If it is another version of that text, list only "
+                "the right files as the corpus's 'source', 'valid' and 'test'."
+            )
+
+
+def _words_in_name(file: Path) -> list[str]:
+    return re.findall("[a-z]+", file.name.lower())
 
 
 def _split_in_name(file: Path) -> str | None:
     if _first_part(file) in (TRAIN, VALID, TEST):
         return _first_part(file)
-    splits = {_SPLIT_OF_WORD[word] for word in re.findall("[a-z]+", file.name.lower()) if word in _SPLIT_OF_WORD}
+    splits = {_SPLIT_OF_WORD[word] for word in _words_in_name(file) if word in _SPLIT_OF_WORD}
     return splits.pop() if len(splits) == 1 else None
 
 

@@ -14,6 +14,11 @@ MANIFEST, ARPA, WEIGHTS, VOCABULARY = "model.json", "model.arpa", "weights.safet
 RECIPES = {"ngram": 1, "lstm": 1, "onlstm": 1, "gpt": 1, "babyberta": 1}
 
 
+def has_all_files(folder: Path, kind: str) -> bool:
+    needed = {"ngram": [ARPA], "babyberta": ["model.safetensors", "tokenizer.json"]}.get(kind, [WEIGHTS, VOCABULARY])
+    return all((folder / name).is_file() for name in needed)
+
+
 def manifest(folder: Path) -> dict[str, Any]:
     content = read_json(folder / MANIFEST)
     if not isinstance(content, dict) or content.get("format") != FORMAT or content.get("type") not in TRAINABLE:

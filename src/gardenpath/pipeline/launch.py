@@ -34,17 +34,19 @@ def run_study(
     plan = Plan(load_study(path, absolute(human)), folder, path.parent)
     plan.check_sources()
     plan.claim_folder()
+    forced = find_forced_models(flags, list(plan.models))
+    is_dry_run = _has_switch(flags, "n", "--dry-run") or "--dryrun" in flags
     (folder / ".snakemake").mkdir(exist_ok=True)
     config = folder / ".snakemake/gardenpath-config.json"  # a file, since Snakemake would parse --config as YAML
     with _locked(folder) as lock:
         remove_partial(folder)
+        if not is_dry_run:
+            plan.bring_back_models(forced)
         _level_dates(folder)
         for stale in folder.glob(f"logs/*{ERROR_SUFFIX}"):
             stale.unlink()
         started = time.time()
-        write_json(
-            config, {"study": str(path), "human": absolute(human), "out": ".", "retrain": _forces_training(flags)}
-        )
+        write_json(config, {"study": str(path), "human": absolute(human), "out": ".", "retrain": forced})
         try:
             # Snakemake holds the lock too, in case it outlives this process.
             process = subprocess.Popen(_command(folder, config, flags), pass_fds=[lock])
@@ -57,7 +59,7 @@ def run_study(
             config.unlink()  # it names the participants' files
         if failed:
             raise GardenpathError(_what_failed(folder))
-        if {"-n", "--dry-run", "--dryrun"}.isdisjoint(flags):
+        if not is_dry_run:
             _repeat_warnings(folder, started)
     return folder
 
@@ -81,13 +83,21 @@ def _level_dates(folder: Path) -> None:
             os.utime(stamp, (earliest, earliest))
 
 
-def _forces_training(flags: Sequence[str]) -> bool:
-    """Whether the flags ask Snakemake to train every model again. The Snakefile is read before they take effect."""
-    forced: list[str] = []
+def find_forced_models(flags: Sequence[str], models: Sequence[str]) -> list[str]:
+    """Return the models that Snakemake's flags ask to train again. The Snakefile is read before the flags apply."""
+    flags = [part for flag in flags for part in flag.split("=", 1)]
+    if _has_switch(flags, "F", "--forceall"):
+        return list(models)
+    forced = list(flags) if _has_switch(flags, "f", "--force") else []
     for place, flag in enumerate(flags):
         if flag in ("-R", "--forcerun"):
             forced += takewhile(lambda value: not value.startswith("-"), flags[place + 1 :])
-    return "train" in forced or not {"-F", "--forceall", "--forcerun=train"}.isdisjoint(flags)
+    return [model for model in models if "train" in forced or f"models/{model}" in forced]
+
+
+def _has_switch(flags: Sequence[str], letter: str, name: str) -> bool:
+    """Return whether a switch is among the flags, by its name or by its letter, as in `-nF`."""
+    return any(flag == name or (re.fullmatch("-[fFnpk]+", flag) and letter in flag) for flag in flags)
 
 
 def _command(folder: Path, config: Path, flags: Sequence[str]) -> list[str]:
@@ -149,5 +159,7 @@ def _what_failed(folder: Path) -> str:
         f"The workflow stopped: see above, and {folder / 'logs'}. A job that was killed may have run out of "
         "memory or time. The next run goes on from here."
     )
-    stale = [f"(The report in {folder} is from an earlier run.)"] * (folder / "report.html").exists()
-    return "\n".join([*(messages or [stopped]), *stale])
+    lines = messages or [stopped]
+    if (folder / "report.html").exists():
+        lines.append(f"(The report in {folder} is from an earlier run.)")
+    return "\n".join(lines)

@@ -5,7 +5,7 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -66,7 +66,7 @@ class Plan:
     def is_trained_here(self, model: str) -> bool:
         return getattr(self.models[model], "corpus", None) is not None
 
-    def models_to_train(self, retrain: bool = False) -> list[str]:
+    def models_to_train(self, forced: Collection[str] = ()) -> list[str]:
         """Return the models that the results folder lacks, or holds with other settings or another corpus."""
         with _exiting_on_error():
             return [
@@ -74,8 +74,20 @@ class Plan:
                 for name, spec in self.models.items()
                 if isinstance(spec, Trainable)
                 and spec.corpus
-                and (retrain or not trained.is_current(spec, self.out / "models" / name))
+                and (name in forced or not trained.is_current(spec, self.out / "models" / name))
             ]
+
+    def bring_back_models(self, forced: Collection[str]) -> None:
+        """Undo an earlier replacement, where the study's settings have returned to those of the replaced model."""
+        for name, spec in self.models.items():
+            folder = self.out / "models" / name
+            if (
+                isinstance(spec, Trainable)
+                and spec.corpus
+                and name not in forced
+                and not trained.is_current(spec, folder)
+            ):
+                trained.bring_back(spec, folder)
 
     def threads(self, model: str, cores: int | None) -> int:
         return needs.threads(self.study, self.models[model], cores)

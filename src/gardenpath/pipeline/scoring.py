@@ -54,7 +54,7 @@ def _notes_on_age(spec: Trainable, manifest: dict[str, Any]) -> Iterator[str]:
     """Yield the reasons why training the model today would give another one."""
     remedy = "It was kept."
     if spec.corpus:
-        remedy += f" To train it again, move models/{safe_name(spec.name)} out of the results folder."
+        remedy += f" To train it again, run the study with --forcerun models/{safe_name(spec.name)}."
     if manifest.get("recipe", 1) < stored.RECIPES[manifest["type"]]:
         yield f"it was trained by an older recipe, and training now gives other results. {remedy}"
     if not spec.corpus or "corpus_digest" in manifest:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from gardenpath import datasets
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, log
 from gardenpath.files import read_json, write_json
 from gardenpath.models import stored
 from gardenpath.models.corpus_files import assign_splits_as_format_1
@@ -19,7 +19,6 @@ from gardenpath.pipeline.fingerprint import content_of, corpus_digest
 from gardenpath.study.models import Corpus, Trainable
 
 REPLACED = "replaced_models"
-_PATH_KEYS = ("source", "valid", "test")
 
 
 def is_current(spec: Trainable, folder: Path) -> bool:
@@ -27,7 +26,7 @@ def is_current(spec: Trainable, folder: Path) -> bool:
     if not (folder / stored.MANIFEST).is_file():
         return False
     manifest = stored.manifest(folder)
-    if not _has_settings(manifest, spec):
+    if not (_has_settings(manifest, spec) and stored.has_all_files(folder, manifest["type"])):
         return False
     if "corpus_digest" in manifest:
         return bool(manifest["corpus_digest"] == corpus_digest(spec.corpus))
@@ -35,8 +34,8 @@ def is_current(spec: Trainable, folder: Path) -> bool:
 
 
 def settings_without_paths(spec: Trainable) -> dict[str, Any]:
-    settings = spec.training_settings()
-    return settings | {"corpus": {key: value for key, value in settings["corpus"].items() if key not in _PATH_KEYS}}
+    assert spec.corpus is not None
+    return spec.training_settings() | {"corpus": spec.corpus.model_dump(exclude=set(spec.corpus.file_names()))}
 
 
 def set_aside(folder: Path) -> Path:
@@ -45,6 +44,18 @@ def set_aside(folder: Path) -> Path:
     place = next(place for place in places if not place.exists())
     place.parent.mkdir(exist_ok=True)
     return folder.rename(place)
+
+
+def bring_back(spec: Trainable, folder: Path) -> None:
+    """Put a model that was set aside back into `folder`, if there is one that is again what the study asks for."""
+    for earlier in sorted(folder.parent.with_name(REPLACED).glob(f"{folder.name}-*")):
+        if earlier.name.removeprefix(f"{folder.name}-").isdecimal() and is_current(spec, earlier):
+            if folder.exists():
+                set_aside(folder)
+            folder.parent.mkdir(exist_ok=True)
+            earlier.rename(folder)
+            log.info(f"{spec.name} is not trained again: it was brought back from {REPLACED}/{earlier.name}.")
+            return
 
 
 def _has_settings(manifest: dict[str, Any], spec: Trainable) -> bool:
@@ -69,6 +80,8 @@ def _adopt(manifest: dict[str, Any], corpus: Corpus, folder: Path) -> bool:
     pinned = all(source in datasets.registry() for source in corpus.source) and not (corpus.valid or corpus.test)
     if pinned and manifest["corpus"] == corpus.model_dump(mode="json"):
         return True
+    if manifest["corpus"]["valid"] != corpus.file_names()["valid"]:  # of this text, only the name was recorded
+        return False
     if _measure_corpus(corpus.model_dump_json()) != (manifest["train_tokens"], manifest["test_set"]):
         return False
     with suppress(OSError):  # a dry run may look at a folder that it cannot write to

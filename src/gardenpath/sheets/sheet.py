@@ -168,15 +168,17 @@ class Sheet:
                 if not text.str.fullmatch(r"\d{3},\d{3}").any():
                     self.refuse(in_doubt, column, problem)
                 log.warning(f"The commas in the column '{column}' were read as decimal commas. {_SET_THE_MARK}")
-        elif whole.median() >= 100:
+            return mark
+        # Few true decimals are whole numbers, so among mostly whole ones these may be the largest, grouped.
+        mostly_whole = len(whole) > len(doubtful)
+        if whole.median() >= 100:
             # Beside 742 and 1500, the cell 812.125 is of their size as a decimal, and 1.234 is not.
             as_decimals = doubtful.str.replace(",", ".").str.lstrip("+-").astype(float)
-            if whole.max() < 1000 or as_decimals.median() < min(whole.median() / 30, 100):
+            if mostly_whole or whole.max() < 1000 or as_decimals.median() < min(whole.median() / 30, 100):
                 self.refuse(in_doubt, column, problem)
-        elif len(whole) > len(doubtful) and (mark == "," or whole.max() >= 100):
-            # Few true decimals are whole numbers, so these may be counts of which the largest are grouped.
+        if mark == "," or (mostly_whole and whole.max() >= 100):
             log.warning(
-                f"In the column '{column}', most numbers are whole, but those like the one in {self.unit} "
-                f"{doubtful.index[0]} were read as decimals, not as thousands. {_SET_THE_MARK}"
+                f"In the column '{column}', numbers like the one in {self.unit} {doubtful.index[0]} were read as "
+                f"decimals, not as thousands. {_SET_THE_MARK}"
             )
         return mark

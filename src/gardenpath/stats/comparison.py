@@ -34,7 +34,7 @@ def compare(
 
     gains, table = {}, []
     for name in covered:
-        design, _, of_surprisal = fixed_design(rows[name][common], regression)
+        design, _, _, of_surprisal = fixed_design(rows[name][common], regression)
         baseline, full = (held_out_nats(x, response, reader, fold) for x in (design[:, ~of_surprisal], design))
         gains[name] = full - baseline
         bits_per_word = rows[name][common].drop_duplicates(["sentence", "start"])

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import integrate, special, stats
+from scipy import special
 
 from gardenpath.errors import log
 from gardenpath.study.grids import setting_label
@@ -152,7 +152,7 @@ def bayes_factor(first: ArrayLike, second: ArrayLike) -> float:
     spread = 1 + n * _PRIOR_SCALE**2 * np.exp(log_g)
     likelihood = -0.5 * np.log(spread) - (freedom + 1) / 2 * (np.log1p(t2 / spread / freedom) - np.log1p(t2 / freedom))
     prior = -0.5 * (math.log(2 * math.pi) + log_g + np.exp(-log_g))
-    return float(integrate.trapezoid(np.exp(np.minimum(likelihood + prior, 700)), log_g))
+    return float(np.trapezoid(np.exp(np.minimum(likelihood + prior, 700)), log_g))
 
 
 def extrapolations(scores: pd.DataFrame, target: float, level: float) -> pd.DataFrame:
@@ -175,6 +175,8 @@ def extrapolations(scores: pd.DataFrame, target: float, level: float) -> pd.Data
 
 def _power_law(tokens: pd.Series, accuracy: pd.Series, target: float, level: float) -> dict[str, Any]:
     """log error = a + b log tokens, solved for the target's error. The interval is Fieller's."""
+    from scipy import stats  # slow to import, and needed only for a grid
+
     x, y = np.log(tokens.to_numpy(float)), np.log((1 - accuracy.to_numpy()).clip(min=1e-4))
     line = stats.linregress(x, y)
     margin = special.stdtrit(len(x) - 2, (1 + level) / 2) * line.stderr

@@ -3,6 +3,8 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
+from typing import NamedTuple
 
 import formulaic
 import mixedlm
@@ -105,11 +107,15 @@ def usable(rows: pd.DataFrame, regression: Regression) -> Mask:
     return np.asarray(complete, dtype=bool)
 
 
-def fixed_design(rows: pd.DataFrame, regression: Regression, added_bits: float = 0) -> tuple[Floats, list[str], Mask]:
-    """Return the design matrix, its terms, and which of them involve surprisal.
+class FixedDesign(NamedTuple):
+    matrix: Floats
+    terms: list[str]  # a name for each column, such as `age[T.old]`
+    formula_terms: list[str]  # the term of the formula that each column belongs to, such as `age`
+    of_surprisal: Mask
 
-    With `added_bits`, the matrix is the one for words whose surprisals are all that much higher.
-    """
+
+def fixed_design(rows: pd.DataFrame, regression: Regression, added_bits: float = 0) -> FixedDesign:
+    """Expand the fixed part of a formula. With `added_bits`, every surprisal is taken to be that much higher."""
     placeholders = {name: f"v{number}v" for number, name in enumerate(names_in(regression.fixed))}
     frame = pd.DataFrame(index=range(len(rows)))
     for name, placeholder in placeholders.items():
@@ -135,7 +141,9 @@ def fixed_design(rows: pd.DataFrame, regression: Regression, added_bits: float =
     ]
     surprisals = {placeholder for name, placeholder in placeholders.items() if name in regression.surprisals}
     of_surprisal = [not surprisals.isdisjoint(names_in(column)) for column in matrix.columns]
-    return matrix.to_numpy(float), terms, np.array(of_surprisal)
+    quoted = {placeholder: quoted_if_needed(name) for name, placeholder in placeholders.items()}
+    formula_terms = [":".join(quoted[name] for name in names_in(column) if name in quoted) for column in matrix]
+    return FixedDesign(matrix.to_numpy(float), terms, formula_terms, np.array(of_surprisal))
 
 
 def fit(
@@ -148,8 +156,8 @@ def fit(
     on = np.ones(len(rows), dtype=bool) if on is None else on
     if on.sum() < 10:
         raise CannotFit(f"only {on.sum()} responses have every predictor")
-    design, terms, of_surprisal = fixed_design(rows, regression)
-    per_bit = (fixed_design(rows, regression, added_bits=1)[0] - design)[on].mean(axis=0)
+    design, terms, formula_terms, of_surprisal = fixed_design(rows, regression)
+    per_bit = (fixed_design(rows, regression, added_bits=1).matrix - design)[on].mean(axis=0)
     # Raw counts beside bits would stall the optimiser. Columns are scaled but not centred, since
     # centring would change what uncorrelated random slopes mean.
     scale = np.where(design[on].std(axis=0) > 0, design[on].std(axis=0), 1.0)
@@ -161,6 +169,13 @@ def fit(
         for term, ok in zip(terms, kept, strict=True)
         if not ok
     ]
+    in_design = names_in(" ".join(formula_terms))
+    notes += [
+        f"{name} was left out: it has only one value, or its column was not found"
+        for name in names_in(regression.fixed)
+        if name not in in_design and variable(rows, name).nunique() < 2
+    ]
+    fixed = _sum_of(list(compress(formula_terms, kept))) if notes else regression.fixed
     design, scale, rt_ms = design[:, kept], scale[kept], rows["rt_ms"].to_numpy(float)
     response = np.log(rt_ms) if regression.log_rt else rt_ms
 
@@ -184,10 +199,9 @@ def fit(
     if regression.log_rt:  # Duan's (1983) smearing estimate of the mean
         fitted = np.exp(fitted) * np.exp(response - fitted)[on].mean()
     beta, covariance = result.beta / scale, result.covariance / np.outer(scale, scale)
-    kept_terms = [term for term, ok in zip(terms, kept, strict=True) if ok]
     return Fit(
-        regression=replace(regression, fixed=regression.fixed if kept.all() else _sum_of(kept_terms), random=random),
-        terms=kept_terms,
+        regression=replace(regression, fixed=fixed, random=random),
+        terms=list(compress(terms, kept)),
         of_surprisal=of_surprisal[kept],
         design=design,
         beta=beta,
@@ -207,10 +221,10 @@ def fit(
     )
 
 
-def _sum_of(terms: Sequence[str]) -> str:
-    """Write the fixed part of a formula that has just these columns of the design matrix."""
-    slopes = [term for term in terms if term != _INTERCEPT]
-    return " + ".join(slopes if _INTERCEPT in terms else ["0", *slopes])
+def _sum_of(formula_terms: Sequence[str]) -> str:
+    """Write the fixed part of a formula that has just these terms. The intercept's term is empty."""
+    slopes = list(dict.fromkeys(filter(None, formula_terms)))
+    return " + ".join(slopes if "" in formula_terms else ["0", *slopes])
 
 
 @dataclass(frozen=True)

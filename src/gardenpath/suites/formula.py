@@ -46,13 +46,24 @@ Weights = dict[Cell, float]
 @dataclass(frozen=True)
 class Sum:
     terms: tuple[tuple[float, Cell | None], ...]  # None stands for the number 1
+    differences: "tuple[Sum, Sum] | None" = None  # the two brackets, if it is written as [a - b] - [c - d]
 
     def value(self, of: Callable[[Cell], float]) -> float:
         return sum(weight * (of(cell) if cell else 1) for weight, cell in self.terms)
 
     @property
-    def signed_cells(self) -> list[tuple[Cell, float]]:
-        return [(cell, weight) for weight, cell in self.terms if cell]
+    def is_difference(self) -> bool:
+        return {weight > 0 for weight, cell in self.terms if cell} == {True, False}
+
+    def average(self) -> dict[Cell, Fraction]:
+        """Return the weights with which this side enters a contrast."""
+        if self.differences:
+            return _subtract(self.differences[0].average(), self.differences[1].average())
+        return _average_by_sign((cell, weight) for weight, cell in self.terms if cell)
+
+
+def _subtract(first: dict[Cell, Fraction], second: dict[Cell, Fraction]) -> dict[Cell, Fraction]:
+    return {cell: first.get(cell, Fraction()) - second.get(cell, Fraction()) for cell in first | second}
 
 
 def _average_by_sign(terms: Iterable[tuple[Cell, float]]) -> dict[Cell, Fraction]:
@@ -96,12 +107,10 @@ class Comparison:
         """Return the weights of the harder side minus the easier side, or nothing if that is not a difference.
 
         On each side the added cells are averaged, and so are the subtracted ones. So `a + b > c + d` is a
-        difference of means, and `a - b > c - d` is a difference of differences. The weights must sum to zero:
-        otherwise, as in `a > 5`, the result would hold a whole reading time and not a slowdown.
+        difference of means, and `a - b > c - d` is a difference of differences, as is `[a - b] - [c - d] > 0`.
+        The weights must sum to zero. Otherwise, as in `a > 5`, the result would hold a whole reading time.
         """
-        weights = _average_by_sign(self.left.signed_cells)
-        for cell, weight in _average_by_sign(self.right.signed_cells).items():
-            weights[cell] -= weight
+        weights = _subtract(self.left.average(), self.right.average())
         if sum(weights.values()) != 0:
             if sum(self.weights().values()) != 0:
                 return {}
@@ -251,8 +260,12 @@ class _Build(Transformer[Token, Any]):
 
     def sum(self, children: list[Any]) -> Sum:
         signs = [1, *(1 if sign == "+" else -1 for sign in children[1::2])]
-        parts = zip(signs, children[::2], strict=True)
-        return Sum(tuple((sign * weight, cell) for sign, part in parts for weight, cell in _number(part).terms))
+        parts = [_number(child) for child in children[::2]]
+        signed = zip(signs, parts, strict=True)
+        terms = tuple((sign * weight, cell) for sign, part in signed for weight, cell in part.terms)
+        if signs == [1, -1] and all(part.is_difference for part in parts):
+            return Sum(terms, differences=(parts[0], parts[1]))
+        return Sum(terms)
 
     def comparison(self, children: list[Any]) -> Comparison:
         if len(children) > 3:

@@ -29,18 +29,22 @@ _FUNCTION_WORD = re.compile(
     |i|you|he|she|it|we|they|me|him|her|us|them|his|its|their|there|\w+sel(f|ves)""",
     re.VERBOSE,
 )
+_MAX_LEVELS = 3
 _LIST_THE_REGIONS = "If that is wrong, list the 'regions' in the study."
 
 
-def choose_region_columns(sheet: Sheet, candidates: list[str], conditions: pd.Series) -> list[str]:
-    """Return the candidates less those that are plainly no regions, and warn wherever that may be wrong."""
+def choose_region_columns(sheet: Sheet, candidates: list[str], keys: pd.DataFrame) -> list[str]:
+    """Return the candidates less those that are plainly no regions, and warn wherever that may be wrong.
+
+    `keys` has the item and the condition of each row.
+    """
     name = sheet.path.name
     columns = [column for column in candidates if not _is_plainly_no_region(column, sheet.cells[column])]
     if left_out := [column for column in candidates if column not in columns]:
         log.warning(f"{name}: the columns {', '.join(left_out)} were not taken for regions. {_LIST_THE_REGIONS}")
-    if doubtful := [column for column in columns if _may_be_a_factor(sheet.cells[column], conditions)]:
+    if doubtful := [column for column in columns if _may_be_a_factor(sheet.cells[column], keys)]:
         log.warning(
-            f"{name}: the columns {', '.join(doubtful)} have one value in each condition, as a factor has, but were "
+            f"{name}: the columns {', '.join(doubtful)} have as few values as a factor has, but were "
             f"taken for regions and scored as words. {_LIST_THE_REGIONS}"
         )
     ends = [sheet.cells[column].str.contains(r"[.?!。]$").mean() > 0.4 for column in columns]
@@ -60,12 +64,15 @@ def _is_plainly_no_region(column: str, cells: pd.Series) -> bool:
     return len(values) > 1 and all(_FACTOR_LEVEL.fullmatch(value) for value in values)
 
 
-def _may_be_a_factor(cells: pd.Series, conditions: pd.Series) -> bool:
+def _may_be_a_factor(cells: pd.Series, keys: pd.DataFrame) -> bool:
     values = cells.mask(cells.isin(BLANKS), "").str.lower()
     if values.str.contains(r"[.?!。]$").any():
         return False
     # With a single item, every column has one value in each condition.
-    if not conditions.duplicated().any() or values.groupby(conditions).nunique().max() > 1:
+    by_condition = keys["condition"].duplicated().any() and values.groupby(keys["condition"]).nunique().max() == 1
+    # A factor between items has a few one-word levels, each of which several items share.
+    few_levels = 1 < values.nunique() <= min(_MAX_LEVELS, keys["item"].nunique() // 2)
+    if not (by_condition or (few_levels and not values.str.contains(" ").any())):
         return False
     words = re.findall(r"\w+", " ".join(values.unique()))
     return not all(_FUNCTION_WORD.fullmatch(word) for word in words)

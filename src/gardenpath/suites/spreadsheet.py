@@ -84,7 +84,7 @@ def _region_columns(
             raise GardenpathError(f"{sheet.path}: 'regions' lists the column '{twice}' twice. List it once.")
     else:
         others = [column for column in sheet.cells if column not in (roles["item"], roles["condition"])]
-        columns = choose_region_columns(sheet, others, keys["condition"])
+        columns = choose_region_columns(sheet, others, keys)
     if not columns:
         raise GardenpathError(f"{sheet.path} has no region columns. Add them, or list the 'regions' in the study.")
     names = {str(number): column.rstrip("?") for number, column in enumerate(columns, 1)}
