@@ -302,3 +302,18 @@ def test_one_block_of_trials_in_seconds(read, notes):
     table.loc[table["sentence"] == SENTENCES["7", "hard"], "rt"] /= 1000
     read(table)
     assert "25% of the times" in notes[0] and "file 1 of 1, line 17" in notes[0]
+
+
+def test_a_pseudonym_that_another_file_could_shift_is_pointed_out(read, notes):
+    files = readings(["ann"]), readings(["bob"])
+    read(*files, exclude={"participants": "bob"})
+    assert notes == []
+    read(*files, exclude={"participants": "P002"})
+    assert "P002" in notes[0] and "identifier" in notes[0]
+
+
+def test_a_few_trials_of_one_participant_in_seconds(read, notes):
+    table = readings([f"reader{number}" for number in range(30)])
+    table.loc[:5, "rt"] /= 1000
+    read(table)
+    assert "may be seconds" in notes[0]

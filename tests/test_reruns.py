@@ -47,7 +47,7 @@ def received(finished, tmp_path):
     """The finished study as a colleague unzips it: without Snakemake's folder, and dated in another time zone."""
     folder = shutil.copytree(finished, tmp_path / "received", ignore=shutil.ignore_patterns(".snakemake"))
     for file in (folder / "results").rglob("*"):
-        os.utime(file, (time.time() + 7200,) * 2 if file.suffix != ".log" else None)
+        os.utime(file, (time.time() + 7200,) * 2)
     return folder
 
 
@@ -64,7 +64,9 @@ def test_results_that_were_sent_on_are_current_until_a_file_changes(cli, receive
     again = cli("run", received).stderr
     assert "Nothing to be done" in again and "'device' has no effect" in again.splitlines()[-1]
     edit(received / "suite.json", '"ever"', '"often"')
-    assert "train" not in planned_jobs(cli("run", received, "tables"))
+    (received / "results/study/.gardenpath-results").unlink()  # as `cp -r study/*` leaves it out
+    only_tables = cli("run", received, "tables")
+    assert "train" not in planned_jobs(only_tables) and "is from an earlier run" in only_tables.stderr
     assert "often" in set(read_table(received / "results/study/tables/surprisal.csv")["word"])
     assert planned_jobs(cli("run", received, "-n")) == {"report": 1}
 

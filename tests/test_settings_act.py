@@ -142,3 +142,34 @@ def test_a_setting_with_nothing_to_act_on_reaches_the_report(write, entries, key
 )
 def test_the_same_for_settings_of_the_analysis(analyse, settings, key):
     assert f"'{key}' has no effect" in notes_of(analyse(trials_of(WORDS), **settings))
+
+
+def test_a_contrast_whose_region_is_excluded_is_named(tmp_path):
+    design = {"critical": ["1", "3"], "contrasts": "a > b"}
+    results = run_jobs(write_study(tmp_path, WORDS, trials_of(WORDS), {"task": "self_paced"}, design=design))
+    assert results.select("effects_by_contrast")["contrast"].tolist() == ["a − b (3)"]
+    assert "a − b (1)" in notes_of(results) and "spillover" in notes_of(results)
+
+
+def test_responses_without_a_predictor_are_explained_and_counted_in_the_methods(analyse):
+    trials = trials_of(WORDS)
+    trials["age"] = trials["participant"].str[-1].astype(int).where(trials["participant"] != "person0")
+    results = analyse(trials, analysis={"covariates": "age"}, human={"exclude": {"participants": "person1"}})
+    assert "224 of 1,568 responses lack age" in notes_of(results) and "16 of them are in critical" in notes_of(results)
+    assert "left 1,568 from 7 participants" in methods_text(results) and "1,344 of them" in methods_text(results)
+
+
+def test_an_item_with_conditions_outside_the_contrast_is_one_item(tmp_path):
+    analysis = {"method": "mixed", "formula": "rt_ms ~ surprisal_bits + (1 | item)"}
+    design = {"critical": "3", "contrasts": "a > b"}
+    assert notes_of(run_jobs(write_study(tmp_path, WORDS, trials_of(WORDS), analysis=analysis, design=design))) == ""
+
+
+def test_the_times_cannot_be_their_own_covariate(analyse):
+    with pytest.raises(SystemExit, match="'rt' holds the reading times"):
+        analyse(trials_of(WORDS), analysis={"covariates": "rt"})
+
+
+def test_sums_in_a_design_are_pointed_to_formulas(analyse):
+    with pytest.raises(SystemExit, match=r"\(3;%a%\) \+"):
+        analyse(trials_of(WORDS), design={"critical": "3", "contrasts": "a + b > c + d"})

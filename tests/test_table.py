@@ -115,3 +115,11 @@ def test_published_surprisals_warn_only_when_shifted(shared, tmp_path, notes):
     assert notes == []
     load_rows(rows.assign(**{column: rows[column].shift(1)}), tmp_path, column=column, unit="bits")
     assert "shifted" in notes[0]
+
+
+def test_running_totals_are_pointed_out(tmp_path, notes):
+    words = random_words(demo_suites()[:1])
+    words["surprisal_bits"] = words.groupby("sentence")["surprisal_bits"].cumsum()
+    words.to_csv(tmp_path / "t.csv")
+    table_words(tmp_path / "t.csv", words["sentence"])
+    assert any("running total" in note for note in notes)

@@ -25,7 +25,18 @@ def add_pseudonyms(rows: pd.DataFrame, exclude: Exclusions) -> pd.DataFrame:
     rows["repeat"] = key["identifier"].duplicated().to_numpy()[number]
     _check_spellings(key)
     rows["unwanted"] = _find_unwanted(key, exclude).to_numpy()[number]
+    if rows["file"].nunique() > 1:
+        _warn_of_pseudonyms(key, exclude)
     return key
+
+
+def _warn_of_pseudonyms(key: pd.DataFrame, exclude: Exclusions) -> None:
+    identifiers = set(key["identifier"])
+    if names := [name for kind, name in _list_names(exclude) if kind == "pseudonym" or name not in identifiers]:
+        log.warning(
+            f"'exclude: participants' names {list_first_few(names)} by pseudonym. Pseudonyms count in order of "
+            f"appearance, so adding or renaming a file can give them to other people. Use identifiers. {_SEE_THE_KEY}"
+        )
 
 
 def _check_spellings(key: pd.DataFrame) -> None:

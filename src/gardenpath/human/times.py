@@ -14,6 +14,8 @@ _HIGHEST_MEDIAN_MS = 30_000
 _LOWEST_SINGLE_MEDIAN_MS = 10
 # Slips of the finger give times that short too, but not more than this share of them.
 _SHARE_OF_SLIPS = 0.02
+_LONGEST_USUAL_SECONDS = 3
+_ENOUGH_FRACTIONS = 5  # in one participant
 # With fewer times than this, a pattern among them may be chance.
 _ENOUGH_TIMES = 15
 _NAME_THE_COLUMN = "Name the column with each word's own time in 'columns: {rt_ms: ...}' (--column rt_ms=NAME)."
@@ -77,10 +79,12 @@ def _check_stray_seconds(timed: pd.DataFrame, units: list[str]) -> None:
     medians = timed.groupby(["file", "participant"])["rt_ms"].transform("median")
     timed = timed[medians >= _LOWEST_MEDIAN_MS]
     tiny = timed["rt_ms"] < _LOWEST_SINGLE_MEDIAN_MS
-    if tiny.mean() > _SHARE_OF_SLIPS:
+    # Seconds have decimals, where a slip of the finger is usually a whole number of milliseconds.
+    fractions = tiny & (timed["rt_ms"] % 1 != 0) & (timed["rt_ms"] < _LONGEST_USUAL_SECONDS)
+    if tiny.mean() > _SHARE_OF_SLIPS or fractions.groupby(timed["participant"]).sum().max() >= _ENOUGH_FRACTIONS:
         file, line = timed.loc[tiny, ["file", "line"]].iloc[0]
         log.warning(
-            f"{tiny.mean():.0%} of the times are below {_LOWEST_SINGLE_MEDIAN_MS} ms, first in "
+            f"{tiny.sum():,} times ({tiny.mean():.0%} of the times) are below {_LOWEST_SINGLE_MEDIAN_MS} ms, first in "
             f"{name_files([file], len(units))}, {units[file]} {line}. They may be seconds, or have a thousands "
             "separator that was read as a decimal mark. 'rt_unit' and 'decimal' apply to all the data, so convert them."
         )

@@ -19,6 +19,7 @@ from gardenpath.text import Sentence
 
 _VALUE_NAMES = ("surprisal_bits", "surprisal", "bits")
 _NAMES_IN_OTHER_UNITS = ("surprisal_nats", "nats", "surprisal_log10")
+_ENOUGH_STEPS = 20  # so many rises in a row do not happen by chance
 _FINAL_MARKS = ".?!"
 
 
@@ -43,6 +44,7 @@ class TableModel:
         rows = _place_rows(sheet, spec, roles, column, values * BITS_PER_UNIT[unit])
         _warn_if_shifted(rows, f"{spec.name}: the column '{column}' of {path.name}", has_words="word" in roles)
         rows = rows.dropna().drop_duplicates(["sentence", "start"])
+        _warn_if_cumulative(rows, f"{spec.name}: the column '{column}' of {path.name}")
         self.rows = {text: rows.iloc[at, 1:].to_numpy() for text, at in rows.groupby("sentence").indices.items()}
         self.spellings: dict[str, list[str]] = {}
         for text in self.rows:
@@ -70,6 +72,12 @@ class TableModel:
         tokens = unscored([(start, end) for start, end, _ in found])
         tokens["bits"] = [bits for _, _, bits in found]
         return tokens
+
+
+def _warn_if_cumulative(rows: pd.DataFrame, place: str) -> None:
+    steps = rows.sort_values("start").groupby("sentence")["bits"].diff().dropna()
+    if len(steps) >= _ENOUGH_STEPS and (steps > 0).all():
+        log.warning(f"{place} rises throughout every sentence, as a running total does. Give each word its own value.")
 
 
 def _loosely(text: str) -> str:

@@ -45,7 +45,7 @@ def run_study(
         _level_dates(folder)
         for stale in folder.glob(f"logs/*{ERROR_SUFFIX}"):
             stale.unlink()
-        started = time.time()
+        earlier_logs = _date_logs(folder)
         write_json(config, {"study": str(path), "human": absolute(human), "out": ".", "retrain": forced})
         try:
             # Snakemake holds the lock too, in case it outlives this process.
@@ -60,7 +60,9 @@ def run_study(
         if failed:
             raise GardenpathError(_what_failed(folder))
         if not is_dry_run:
-            _repeat_warnings(folder, started)
+            logs = sorted(file for file, _ in _date_logs(folder) - earlier_logs)
+            _repeat_warnings(folder, logs)
+            _warn_of_stale_report(folder, {file.stem for file in logs})
     return folder
 
 
@@ -137,15 +139,24 @@ def _locked(folder: Path) -> Iterator[int]:
         yield file.fileno()
 
 
-def _repeat_warnings(folder: Path, since: float) -> None:
+def _date_logs(folder: Path) -> set[tuple[Path, int]]:
+    return {(file, file.stat().st_mtime_ns) for file in folder.glob("logs/*.log")}
+
+
+def _repeat_warnings(folder: Path, logs: list[Path]) -> None:
     """Repeat the warnings that belong to the results, and those of this run's jobs, which have scrolled away."""
     facts = folder / "work/results/facts.json"
     notes = read_json(facts)["notes"] if facts.exists() else []
-    logs = [file for file in sorted(folder.glob("logs/*.log")) if file.stat().st_mtime >= since]
     logged = [line for file in logs for line in re.findall("(?m)^Warning: (.*)", file.read_text("utf-8", "replace"))]
     # The results put the model's name before a warning from its training.
     for warning in [*notes, *(line for line in logged if not any(note.endswith(line) for note in notes))]:
         log.warning(warning)
+
+
+def _warn_of_stale_report(folder: Path, jobs: set[str]) -> None:
+    """A run for a target such as `tables` leaves the report as it was."""
+    if (folder / "report.html").exists() and jobs - {"tables", "check"} and "report" not in jobs:
+        log.warning("The report, with its figures and paper folder, is from an earlier run. Run without a target.")
 
 
 def _what_failed(folder: Path) -> str:

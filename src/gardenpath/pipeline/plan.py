@@ -166,6 +166,8 @@ class Plan:
                 raise GardenpathError(
                     f"{self.out} holds the results of a newer gardenpath. Upgrade, or choose another --out."
                 )
+        elif (self.out / "work/results/facts.json").exists():  # copied without its hidden files
+            return
         elif theirs := [name for name in (*_REPLACED, "models") if (self.out / name).exists()]:
             raise GardenpathError(
                 f"{self.out / theirs[0]} is not gardenpath's, and would be replaced. Choose another --out."

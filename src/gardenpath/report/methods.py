@@ -154,7 +154,13 @@ def _human(results: Results) -> Iterator[Claim]:
         f"{row['rows']:,} ({row['reason']})" for row in results.select("exclusions").to_dict("records") if row["rows"]
     ]
     if dropped:
-        yield Claim(f"We excluded {listing(dropped)}, which left {human['analysed']:,}")
+        left = f"{human['analysed']:,}"
+        if human["analysed_participants"] < human["participants"]:
+            left += f" from {count(human['analysed_participants'], 'participant')}"
+        yield Claim(f"We excluded {listing(dropped)}, which left {left}")
+    for row in results.select("coverage").to_dict("records"):
+        if row["analysed"] < human["analysed"]:
+            yield Claim(f"For {row['model']}, {row['analysed']:,} of them had every predictor")
     if results.study.suites and not (fillers := results.select("sentence_matches", match=FILLER)).empty:
         yield Claim(f"{count(fillers['sentence'].nunique(), 'sentence')} in no suite served as fillers")
     if not results.has("fits"):

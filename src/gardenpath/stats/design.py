@@ -132,6 +132,12 @@ def _own_contrasts(text: str, design: Design, conditions: list[str], regions: li
         if len(sides) != 3 or not design.critical:
             raise GardenpathError(f"{place}: write it as 'harder > easier', and name the 'critical' regions.")
         harder, easier = (sides[2], sides[0]) if sides[1] == "<" else (sides[0], sides[2])
+        if any(re.search(r"\s[-+−–]\s", side) and side not in conditions for side in (harder, easier)):
+            region = design.critical[0]
+            raise GardenpathError(
+                f"{place}: write sums and differences as a formula, such as ({region};%a%) + ({region};%b%) > "
+                f"({region};%c%) + ({region};%d%)."
+            )
         if harder == easier:
             raise GardenpathError(f"{place} compares a condition with itself. Name two.")
         contrasts = [{Cell(region, harder): 1.0, Cell(region, easier): -1.0} for region in design.critical]

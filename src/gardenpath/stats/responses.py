@@ -100,7 +100,7 @@ def prepare(
     responses = mark(_analysed_columns(rows, analysis, prepared_lags).reset_index(drop=True), cells, contrasts)
     # A region that the suite's own formula tests is no ordinary word, whatever is contrasted now.
     responses["critical"] |= _in_contrasts(responses, cells, designs.predicted_cells(suites))
-    check_groups(responses, analysis)
+    check_groups(responses, cells, analysis)
     columns = ["sentence", "match", "stimulus", "stimulus_place"]
     matches = matches.groupby(columns, sort=False)["responses"].sum().reset_index()
     return Experiment(responses, cells, contrasts, counts.reset_index(), matches)

@@ -10,7 +10,8 @@ from gardenpath.stats.fitting import CannotFit, Fit, fit, planned_regression, us
 from gardenpath.stats.predictors import with_surprisal
 from gardenpath.stats.responses import Experiment
 from gardenpath.stats.robustness import robustness
-from gardenpath.study.regression import SURPRISAL, Analysis
+from gardenpath.stats.variables import variable
+from gardenpath.study.regression import SURPRISAL, Analysis, Regression
 
 Tables = dict[str, pd.DataFrame]
 _BESIDE = {  # what the non-critical slope gives, beside the main result
@@ -34,9 +35,7 @@ def analyse(name: str, experiment: Experiment, words: pd.DataFrame, analysis: An
     }
     tables = {"coverage": pd.DataFrame([counts])}
     if len(rows) < len(everything):
-        log.warning(
-            f"{name}: {len(everything) - len(rows):,} of {len(everything):,} responses lack a predictor (coverage.csv)."
-        )
+        _warn_of_missing_predictors(name, everything.drop(index=rows.index), len(everything), regression)
 
     fits: dict[str, Fit] = {}
     for kind, on in (("all", None), ("non_critical", ~rows["critical"].to_numpy())):
@@ -70,6 +69,7 @@ def analyse(name: str, experiment: Experiment, words: pd.DataFrame, analysis: An
     read = experiment.contrasts[experiment.contrasts["suite"].isin(experiment.cells["suite"])]
     if lacking := [suite for suite in read["suite"].unique() if suite not in set(contrasts.units["suite"])]:
         log.warning(f"{name}: no item has data on both sides of a contrast in {', '.join(lacking)}.")
+    _warn_of_lost_contrasts(name, read[~read["suite"].isin(lacking)], contrasts)
     if not contrasts.units.empty:
         tables |= _contrast_tables(contrasts, experiment, rows, fits, analysis)
         empty = read[read["suite"].isin(lacking)].drop_duplicates("suite")[["suite", "circuit"]]
@@ -77,6 +77,26 @@ def analyse(name: str, experiment: Experiment, words: pd.DataFrame, analysis: An
         if analysis.robustness:
             tables["robustness"] = robustness(experiment, words, rows, fits, analysis, lags)
     return tables
+
+
+def _warn_of_missing_predictors(model: str, lost: pd.DataFrame, total: int, regression: Regression) -> None:
+    missing = [name for name in regression.variables if variable(lost, name).isna().any()]
+    text = f"{model}: {len(lost):,} of {total:,} responses lack {' or '.join(missing) or 'a time above zero'}"
+    text += ", and were left out (coverage.csv)."
+    if critical := lost["critical"].sum():
+        text += f" {critical:,} of them are in critical regions, so even the observed slowdown rests on fewer words."
+    log.warning(text)
+
+
+def _warn_of_lost_contrasts(model: str, planned: pd.DataFrame, contrasts: Contrasts) -> None:
+    keys = ["suite", "contrast"]
+    computed = set(contrasts.units[keys].itertuples(index=False, name=None))
+    for suite, contrast in planned[keys].drop_duplicates().itertuples(index=False):
+        if (suite, contrast) not in computed:
+            log.warning(
+                f"{model}: no item has data for the contrast {contrast}, so the effect in {suite} leaves it out. "
+                "Near the start of a sentence, 'first_word' or 'spillover' may have removed its region."
+            )
 
 
 def _contrast_tables(

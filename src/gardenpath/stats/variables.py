@@ -48,6 +48,8 @@ def covariate_columns(trials: pd.DataFrame, analysis: Analysis) -> list[str]:
         in_file = COVARIATE + name in trials and trials[COVARIATE + name].notna().any()
         if name in LAG_OF or name in LABELS:
             continue
+        if in_file and trials[COVARIATE + name].equals(trials["rt_ms"]):
+            raise GardenpathError(f"The column '{name}' holds the reading times, so it cannot predict them. Remove it.")
         if in_file:
             columns.append(COVARIATE + name)
         elif name not in POSITIONS:
@@ -57,7 +59,7 @@ def covariate_columns(trials: pd.DataFrame, analysis: Analysis) -> list[str]:
     return columns
 
 
-def check_groups(responses: pd.DataFrame, analysis: Analysis) -> None:
+def check_groups(responses: pd.DataFrame, cells: pd.DataFrame, analysis: Analysis) -> None:
     """Warn where a random term would take responses that do not belong together for one group."""
     if not analysis.formula or analysis.method != "mixed":
         return
@@ -65,12 +67,13 @@ def check_groups(responses: pd.DataFrame, analysis: Analysis) -> None:
         if group not in LABELS:
             continue
         unlabelled = responses[group] == ""
+        in_design = responses[~unlabelled & responses.index.isin(cells["response"])]
         if unlabelled.any() and not unlabelled.all():
             log.warning(
                 f"{unlabelled.sum():,} responses have no {group}, and count as one {group} in the formula's random "
                 "terms. Give each its label, or group by sentence."
             )
-        elif group == "item" and (responses[~unlabelled].groupby("item")["cluster"].nunique() > 1).any():
+        elif group == "item" and (in_design.groupby("item")["cluster"].nunique() > 1).any():
             log.warning(
                 "Different items have the same label, as when each suite counts from 1, and the formula's random "
                 "terms take them for one item. Give each item its own label, or group by sentence."
