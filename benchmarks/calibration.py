@@ -69,7 +69,9 @@ def check_coverage(found, truth):
 
 def check_factorial(rows, cells, fitted):
     conditions = cells.drop_duplicates("response").set_index("response")["condition"].reindex(rows.index)
-    rows = rows.assign(rt_ms=rows["rt_ms"] + conditions.map(CELL_COSTS).fillna(0) * rows["harder"])
+    # The critical words differ in length (himself, themselves), which would add to the interaction's true size.
+    rt_ms = rows["rt_ms"] - word_costs(rows) + conditions.map(CELL_COSTS).fillna(0) * rows["harder"]
+    rows = rows.assign(rt_ms=rt_ms)
     for level, (formula, predicted, extra) in FACTORIAL.items():
         contrasts = Contrasts(rows, cells, factorial_contrasts(formula))
         if not contrasts.units.empty:
@@ -92,6 +94,10 @@ def real_experiment(path):
     return prepare(trials.rows, "maze", suites, study.human, study.analysis, None, study.contrasts)
 
 
+def word_costs(rows):
+    return 10 * rows["length"] - 5 * rows["frequency"]
+
+
 def simulated(rows, random):
     """Rows with new surprisals and times, in which the extra cost varies around zero."""
 
@@ -111,8 +117,7 @@ def simulated(rows, random):
         + varying(150, "participant")
         + varying(40, "sentence")
         + (SLOPE + varying(4, "participant") + varying(2, "sentence")) * bits
-        + 10 * rows["length"]
-        - 5 * rows["frequency"]
+        + word_costs(rows)
         + harder * (varying(40, "participant") + varying(40, "cluster"))
     )
     return rows.assign(surprisal_bits=bits, rt_ms=mean + noise, harder=harder.astype(float))

@@ -24,7 +24,8 @@ def headline(results: Results) -> str:
     without_slope = [model for model in results.models if _lacks_positive_slope(results, model)]
     if not without_slope:
         return _main_finding(results, results.models)
-    nothing = f"{_with_verb(without_slope, 'predict')} nothing: reading times do not rise with surprisal there."
+    whose = "its" if len(without_slope) == 1 else "their"
+    nothing = f"{_with_verb(without_slope, 'predict')} nothing, since reading times do not rise with {whose} surprisal."
     others = [model for model in results.models if model not in without_slope]
     return f"{_main_finding(results, others)} {nothing}" if others else nothing
 
