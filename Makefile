@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo imaze scaling test lint demo-material
+.PHONY: demo imaze scaling test validate lint demo-material
 
 demo: $(INSTALLED)
 	$(BIN)/gardenpath run demo
@@ -12,7 +12,10 @@ imaze scaling: $(INSTALLED)
 	$(BIN)/gardenpath run $@ $(if $(HUMAN),--human "$(HUMAN)")
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder --durations 10
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder --durations 10 -m "not replication"
+
+validate: $(INSTALLED)
+	$(BIN)/pytest -m replication
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -30,5 +33,7 @@ demo-material: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml envs/constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --constraint envs/constraints.txt --editable ".[dev]"
+	$(BIN)/python -m pip install --no-compile --constraint envs/constraints.txt --editable ".[dev]"
+	@# pip would compile on one core. Like pip, pass over the files that are not meant for this Python.
+	$(BIN)/python -m compileall -j 0 -qq -x /tests/ .venv/lib || true
 	touch $@

@@ -143,6 +143,7 @@ def test_mistakes(write, name, content, complaint):
         read(write(name, content))
 
 
+@pytest.mark.replication
 def test_the_public_benchmarks(shared):
     blimp = read("blimp")
     assert len(blimp) == 67_000 and sum(pair.good == pair.bad for pair in blimp) == 7

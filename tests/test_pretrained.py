@@ -30,6 +30,7 @@ def test_reference_surprisals(shared, boundary):
     np.testing.assert_allclose(table["surprisal_bits"], reference[f"{boundary}_bits"], atol=0.002, rtol=0)
 
 
+@pytest.mark.replication
 def test_published_outcomes_of_hu2020(shared):
     items = score_suites(GPT2, "hu2020", start_token="none")
     published = pd.read_csv(shared / "reference/hu2020_gpt2_items.csv")

@@ -55,7 +55,9 @@ def assert_like_lme4(reference, estimates, error, log_likelihood, n):
     assert log_likelihood >= reference["loglik"] - 0.1
 
 
-@pytest.mark.parametrize("model", ["gpt2_large", "grnn", "rnng"])
+@pytest.mark.parametrize(
+    "model", ["gpt2_large", *(pytest.param(name, marks=pytest.mark.replication) for name in ("grnn", "rnng"))]
+)
 def test_fits_and_residuals(shared, experiment, words, lme4, model):
     tables = analyse(model, experiment, words(model), ANALYSIS, 0)
     default = lme4[(lme4["model"] == model) & lme4["formula"].str.contains("||", regex=False)].set_index("rows")
