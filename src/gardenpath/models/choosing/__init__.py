@@ -1,0 +1,1 @@
+"""Comparing the words that could come next."""
