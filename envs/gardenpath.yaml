@@ -8,6 +8,8 @@ dependencies:
       - chardet==7.8.0
       - charset-normalizer==3.5.3
       - clevercsv==0.8.5
+      - concept-erasure==0.2.4
+      - conllu==6.2.4
       - filelock==4.7.0
       - formulaic==1.2.2
       - huggingface-hub==2.8.0
@@ -16,6 +18,7 @@ dependencies:
       - lark==1.3.1
       - matplotlib==3.11.2
       - mixedlm==1.3.0
+      - nltk==3.10.4
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pandas==3.1.2
@@ -31,6 +34,7 @@ dependencies:
       - rich==15.0.0
       - ruamel.yaml==0.19.1
       - safetensors==0.8.0
+      - scikit-learn==1.9.1
       - scipy==1.17.1
       - sentencepiece==0.2.3
       - snakemake==9.27.2

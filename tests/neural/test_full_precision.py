@@ -11,7 +11,7 @@ from gardenpath.corpora.corpus import END_ID
 from gardenpath.models.word_lm import scorer
 from gardenpath.models.word_lm.networks.lstm import LstmNetwork
 from gardenpath.neural import full_precision
-from gardenpath.neural.training import loop
+from gardenpath.neural.training import language_modelling
 
 pytestmark = pytest.mark.skipif(not hasattr(torch.backends, "fp32_precision"), reason="needs PyTorch 2.9's flags")
 STORED = FIXTURES / "format1"
@@ -52,7 +52,7 @@ def tasks(tmp_path_factory):
         "lstm": lambda: score_words(STORED / "lstm", TEXTS[:1], cache=False),
         "transformer": lambda: score_words(folder, TEXTS[:1], cache=False),
         "masked": lambda: score_words(STORED / "babyberta", TEXTS[:1], cache=False, method="left-only"),
-        "perplexity": lambda: loop.compute_perplexity(LstmNetwork(5, 8, 8, 1, 0.0), ids),
+        "perplexity": lambda: language_modelling.compute_perplexity(LstmNetwork(5, 8, 8, 1, 0.0), ids),
     }
 
 

@@ -30,7 +30,7 @@ class BabybertaFamily(TrainableFamily[Babyberta]):
 
         from gardenpath.corpora.subwords import cut_into_subwords, learn_tokenizer
         from gardenpath.models.babyberta.network import BabybertaNetwork
-        from gardenpath.neural.training.loop import train_network
+        from gardenpath.neural.training.language_modelling import train_network
 
         torch.manual_seed(settings.seed)
         tokenizer = learn_tokenizer(splits, settings.subwords)

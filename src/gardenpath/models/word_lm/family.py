@@ -41,7 +41,7 @@ class WordNetworkFamily(TrainableFamily[NeuralT]):
         import safetensors.torch
         import torch
 
-        from gardenpath.neural.training.loop import train_network
+        from gardenpath.neural.training.language_modelling import train_network
 
         torch.manual_seed(settings.seed)
         network = self.build_network(len(splits.vocabulary), settings.dump_training_settings())

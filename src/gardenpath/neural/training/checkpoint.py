@@ -14,9 +14,12 @@ from torch import Tensor
 from gardenpath.errors import log
 from gardenpath.io.files import write_atomically
 
+Validation = dict[str, float]
+"""One entry of a network's history: the `epoch`, which counts from 1, and the objective's figures."""
+
 
 class Epoch(TypedDict):
-    """One entry of a network's history. Epochs count from 1."""
+    """One entry of a language model's history."""
 
     epoch: int
     train_perplexity: float
@@ -28,16 +31,17 @@ class Progress:
     """How far training has come. The names of the fields are keys in saved checkpoints."""
 
     seen: int = 0
-    """The number of tokens that were trained on, in all epochs."""
+    """The size of all batches that were trained on, in the objective's unit."""
+    epochs_done: int = 0
     step: int = 0
     """The number of batches that are done in this epoch."""
     nats: float = 0.0
-    """The total loss of those batches."""
+    """The total loss since the last validation."""
     targets: int = 0
-    """The number of tokens that were predicted in those batches."""
-    history: list[Epoch] = field(default_factory=list)
+    """The number of things that were predicted since then."""
+    history: list[Validation] = field(default_factory=list)
     best: dict[str, Tensor] = field(default_factory=dict)
-    """The weights after the epoch with the lowest validation perplexity."""
+    """The weights at the best validation."""
 
 
 class Checkpoint:
@@ -61,8 +65,11 @@ class Checkpoint:
         torch.set_rng_state(state["random"])
         if self.accelerator and state["device_random"] is not None:
             self.accelerator.set_rng_state(state["device_random"], self.device)
-        log.info(f"Resuming after {state['progress']['seen']:,} tokens.")
-        return Progress(**state["progress"])
+        saved = state["progress"]
+        # Checkpoints of earlier releases lack the count, and were validated once in each epoch.
+        saved.setdefault("epochs_done", len(saved["history"]))
+        log.info(f"Resuming after {saved['step']:,} batches of epoch {saved['epochs_done'] + 1}.")
+        return Progress(**saved)
 
     def _read_state(self) -> dict[str, Any]:
         if self.path is None or not self.path.exists():

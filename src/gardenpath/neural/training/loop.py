@@ -1,182 +1,135 @@
-"""The one training loop. It is seeded, validates after each epoch, stops when that no longer improves, and resumes."""
+"""The one training loop. It is seeded, validates regularly, stops when that no longer improves, and resumes."""
 
-import hashlib
-import json
 import math
-from pathlib import Path
-from typing import Any, Protocol, TypedDict
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
 
-from gardenpath.corpora.corpus import Ids, Splits
-from gardenpath.errors import GardenpathError, log
-from gardenpath.neural.devices import choose_device
+from gardenpath.errors import GardenpathError
 from gardenpath.neural.full_precision import full_precision
-from gardenpath.neural.training.batches import Batch, draw_batches, draw_epoch_batches, pad_batch
-from gardenpath.neural.training.checkpoint import Checkpoint, Epoch, Progress
+from gardenpath.neural.training.checkpoint import Checkpoint, Progress, Validation
+from gardenpath.neural.training.objective import Objective
 from gardenpath.progress import ProgressBar
 
-_WEIGHT_DECAY = 0.1
-_MAX_GRADIENT_NORM = 1.0
-_MIN_STEPS_PER_EPOCH = 50  # A small corpus gets smaller batches, or it would see too few updates.
-_MAX_NATS_PER_TOKEN = 100
-_EVALUATION_BATCH_TOKENS = 2000
+MAX_NATS_PER_TARGET = 100
+"""A mean loss above this shows that training has diverged."""
 
 
-class Learner(Protocol):
-    """A torch module that computes its own loss."""
-
-    def compute_loss(self, sentences: Tensor) -> tuple[Tensor, int]:
-        """Return the total loss in nats of (time, batch) sentences, and the number of tokens that were predicted."""
-
-    def parameters(self) -> Any: ...
-    def to(self, device: torch.device) -> Any: ...
-    def train(self, mode: bool = True) -> Any: ...
-    def state_dict(self) -> Any: ...
-    def load_state_dict(self, state_dict: Any) -> Any: ...
-
-
-class TrainingSettings(Protocol):
-    """What the loop needs of a model's settings."""
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    """How long and how fast a network is trained."""
 
     name: str
-    device: str
+    """What messages call the network."""
     epochs: int
-    patience: int  # Training stops after so many epochs without a better validation perplexity.
-    batch_tokens: int
+    patience: int | None
+    """Training stops after so many validations without a gain. With None it never does, and keeps the last weights."""
     learning_rate: float
-    warm_up: float  # The learning rate rises during this share of the training.
+    warm_up: float
+    """The learning rate rises during this share of the training."""
     seed: int
-    checkpoint_seconds: float
-
-    def dump_training_settings(self) -> dict[str, Any]:
-        """Return all settings that shape the trained network. A checkpoint of other settings is not resumed."""
-
-
-class NetworkResults(TypedDict):
-    parameters: int
-    test_perplexity: float | None
-    history: list[Epoch]
+    """The seed of the batches. The caller seeds PyTorch before it builds the network."""
+    validate_every_batches: int | None = None
+    """The network is validated after each epoch, and also after every so many batches."""
+    weight_decay: float = 0.1
+    max_gradient_norm: float = 1.0
 
 
-def train_network(
-    network: Learner, splits: Splits, settings: TrainingSettings, recipe: int, checkpoint_file: Path | None
-) -> NetworkResults:
-    """Train the network in place, leave it with the weights of its best epoch, and measure it on the test text."""
-    device = choose_device(settings.device)
-    key = _compute_checkpoint_key(splits, settings, recipe)
-    checkpoint = Checkpoint(checkpoint_file, key, settings.checkpoint_seconds, device)
-    history = _run_epochs(network.to(device), splits, settings, checkpoint)
-    return {
-        "parameters": sum(weight.numel() for weight in network.parameters()),
-        "test_perplexity": compute_perplexity(network, splits.test) if len(splits.test) else None,
-        "history": history,
-    }
-
-
-@torch.no_grad()
-@full_precision()
-def compute_perplexity(network: Learner, ids: Ids) -> float:
-    """Return the perplexity per predicted token. A causal network predicts all, with the end of each sentence."""
-    network.train(False)
-    batches = draw_batches(ids, _EVALUATION_BATCH_TOKENS, np.random.default_rng(0))
-    losses = [_compute_batch_loss(network, batch) for batch in batches]
-    total_nats = sum(nats.item() for nats, _ in losses)
-    target_count = sum(count for _, count in losses)
-    return math.exp(min(total_nats / max(target_count, 1), _MAX_NATS_PER_TOKEN))
-
-
-def _run_epochs(network: Learner, splits: Splits, settings: TrainingSettings, checkpoint: Checkpoint) -> list[Epoch]:
-    validation_ids = splits.valid
-    if len(validation_ids) == 0:
-        log.warning("The corpus is too small to hold sentences out: the model was validated on its training text.")
-        validation_ids = splits.train
-    batch_tokens = min(settings.batch_tokens, max(len(splits.train) // _MIN_STEPS_PER_EPOCH, 1))
-    total_tokens = settings.epochs * len(splits.train)
-    optimizer = _create_optimizer(network)
+def run_training(
+    network: torch.nn.Module, objective: Objective[Any, Any], schedule: Schedule, checkpoint: Checkpoint
+) -> list[Validation]:
+    """Train the network in place, on the device where it is. Leave it with its best weights, and return its history."""
+    total_size = schedule.epochs * objective.epoch_size
+    optimizer = _create_optimizer(network, schedule)
     progress = checkpoint.restore(network, optimizer)
 
-    label = f"Training {settings.name}"
-    with ProgressBar(total_tokens, progress.seen, desc=label, unit_scale=True, mininterval=5) as progress_bar:
-        while not _is_finished(progress, settings):
-            network.train()
+    label = f"Training {schedule.name}"
+    with ProgressBar(total_size, progress.seen, desc=label, unit_scale=True, mininterval=5) as progress_bar:
+        while progress.epochs_done < schedule.epochs and not _has_lost_patience(progress, objective, schedule):
             # Each epoch has a generator of its own, so that a resumed epoch has the same batches.
-            rng = np.random.default_rng([settings.seed, len(progress.history)])
-            for batch in draw_epoch_batches(splits, batch_tokens, rng)[progress.step :]:
-                token_count = sum(len(sentence) for sentence in batch)
-                progress.seen += token_count
-                _set_learning_rate(optimizer, settings, share_done=progress.seen / total_tokens)
-                _take_step(network, optimizer, batch, batch_tokens, progress)
-                if math.isnan(progress.nats) or progress.nats > _MAX_NATS_PER_TOKEN * progress.targets:
-                    raise GardenpathError(f"Training '{settings.name}' diverged. Lower its 'learning_rate'.")
-                progress_bar.update(token_count)
+            batches = objective.draw_batches(np.random.default_rng([schedule.seed, progress.epochs_done]))
+            for batch in batches[progress.step :]:
+                size = objective.measure_batch(batch)
+                progress.seen += size
+                _set_learning_rate(optimizer, schedule, share_done=progress.seen / total_size)
+                _take_step(network, optimizer, objective, batch, schedule, progress)
+                progress_bar.update(size)
+                if progress.step == len(batches) or _is_validation_due(progress, schedule):
+                    _validate(network, objective, schedule, progress)
+                    figure = progress.history[-1][objective.criterion]
+                    progress_bar.set_postfix(**{objective.criterion: f"{figure:.4g}"}, refresh=False)
                 checkpoint.save_if_due(progress, network, optimizer)
-            _close_epoch(progress, network, validation_ids)
-            progress_bar.set_postfix(valid_perplexity=f"{progress.history[-1]['valid_perplexity']:.1f}", refresh=False)
-    network.load_state_dict(progress.best)
+                if _has_lost_patience(progress, objective, schedule):
+                    break
+            if progress.targets:  # A checkpoint of an earlier release may end just before its epoch's validation.
+                _validate(network, objective, schedule, progress)
+            progress.epochs_done += 1
+            progress.step = 0
+    if schedule.patience is not None:
+        network.load_state_dict(progress.best)
+    network.train(False)
     return progress.history
 
 
-def _compute_checkpoint_key(splits: Splits, settings: TrainingSettings, recipe: int) -> str:
-    # The text itself stands for the corpus's settings, which hold paths.
-    shaping_settings = {key: value for key, value in settings.dump_training_settings().items() if key != "corpus"}
-    part_sizes = [len(part) for part in splits.parts]
-    digest = hashlib.sha256(json.dumps([recipe, shaping_settings, splits.vocabulary, part_sizes]).encode())
-    digest.update(splits.train.tobytes() + splits.valid.tobytes())
-    return digest.hexdigest()
-
-
-def _create_optimizer(network: Learner) -> torch.optim.Optimizer:
-    matrices = [weight for weight in network.parameters() if weight.ndim > 1]
-    biases = [weight for weight in network.parameters() if weight.ndim == 1]
-    groups = [{"params": matrices, "weight_decay": _WEIGHT_DECAY}, {"params": biases, "weight_decay": 0.0}]
+def _create_optimizer(network: torch.nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
+    weights = [weight for weight in network.parameters() if weight.requires_grad]
+    matrices = [weight for weight in weights if weight.ndim > 1]
+    biases = [weight for weight in weights if weight.ndim <= 1]
+    groups = [{"params": matrices, "weight_decay": schedule.weight_decay}, {"params": biases, "weight_decay": 0.0}]
     return torch.optim.AdamW(groups, fused=True)
 
 
-def _set_learning_rate(optimizer: torch.optim.Optimizer, settings: TrainingSettings, share_done: float) -> None:
+def _set_learning_rate(optimizer: torch.optim.Optimizer, schedule: Schedule, share_done: float) -> None:
     """Follow a linear warm-up, and then a linear decay to zero."""
+    rising = share_done / schedule.warm_up if schedule.warm_up else 1.0
     for group in optimizer.param_groups:
-        group["lr"] = settings.learning_rate * min(share_done / settings.warm_up, 1 - share_done)
+        group["lr"] = schedule.learning_rate * min(rising, 1 - share_done)
 
 
 def _take_step(
-    network: Learner, optimizer: torch.optim.Optimizer, batch: Batch, batch_tokens: int, progress: Progress
+    network: torch.nn.Module,
+    optimizer: torch.optim.Optimizer,
+    objective: Objective[Any, Any],
+    batch: object,
+    schedule: Schedule,
+    progress: Progress,
 ) -> None:
-    nats, target_count = _compute_batch_loss(network, batch)
+    network.train()
+    nats, target_count = objective.compute_loss(network, batch)
     optimizer.zero_grad()
-    (nats / batch_tokens).backward()
-    torch.nn.utils.clip_grad_norm_(network.parameters(), _MAX_GRADIENT_NORM)
+    (nats / objective.batch_size).backward()
+    torch.nn.utils.clip_grad_norm_(network.parameters(), schedule.max_gradient_norm)
     optimizer.step()
     progress.step += 1
     progress.nats += nats.item()
     progress.targets += target_count
+    if math.isnan(progress.nats) or progress.nats > MAX_NATS_PER_TARGET * progress.targets:
+        raise GardenpathError(f"Training '{schedule.name}' diverged. Lower its 'learning_rate'.")
 
 
-def _compute_batch_loss(network: Learner, batch: Batch) -> tuple[Tensor, int]:
-    return network.compute_loss(pad_batch(batch, next(network.parameters()).device))
+def _is_validation_due(progress: Progress, schedule: Schedule) -> bool:
+    return schedule.validate_every_batches is not None and progress.step % schedule.validate_every_batches == 0
 
 
-def _close_epoch(progress: Progress, network: Learner, validation_ids: Ids) -> None:
-    epoch: Epoch = {
-        "epoch": len(progress.history) + 1,
-        "train_perplexity": math.exp(progress.nats / max(progress.targets, 1)),
-        "valid_perplexity": compute_perplexity(network, validation_ids),
-    }
-    progress.history.append(epoch)
-    if _find_best_epoch(progress.history) == epoch["epoch"]:
-        progress.best = {name: weight.clone() for name, weight in network.state_dict().items()}
-    progress.step, progress.nats, progress.targets = 0, 0.0, 0
+@torch.no_grad()
+@full_precision()
+def _validate(network: torch.nn.Module, objective: Objective[Any, Any], schedule: Schedule, progress: Progress) -> None:
+    network.train(False)
+    figures = objective.validate(network, progress.nats / max(progress.targets, 1))
+    progress.history.append({"epoch": progress.epochs_done + 1, **figures})
+    progress.nats, progress.targets = 0.0, 0
+    if schedule.patience is not None and _count_validations_since_best(progress, objective) == 0:
+        progress.best = {name: weight.to("cpu", copy=True) for name, weight in network.state_dict().items()}
 
 
-def _is_finished(progress: Progress, settings: TrainingSettings) -> bool:
-    epochs_done = len(progress.history)
-    return epochs_done >= settings.epochs or epochs_done - _find_best_epoch(progress.history) >= settings.patience
+def _has_lost_patience(progress: Progress, objective: Objective[Any, Any], schedule: Schedule) -> bool:
+    return schedule.patience is not None and _count_validations_since_best(progress, objective) >= schedule.patience
 
 
-def _find_best_epoch(history: list[Epoch]) -> int:
-    """Return the number of the epoch with the lowest validation perplexity, or 0 before the first."""
-    if not history:
+def _count_validations_since_best(progress: Progress, objective: Objective[Any, Any]) -> int:
+    figures = [validation[objective.criterion] for validation in progress.history]
+    if not figures:
         return 0
-    return min(history, key=lambda epoch: epoch["valid_perplexity"])["epoch"]
+    return len(figures) - 1 - figures.index(min(figures))
