@@ -5,8 +5,8 @@ by its name, as in `"gardenpath.analyses.suites.reading:read_suite_files"`, and 
 A job runs again when the module of its function changes, or anything that this module imports.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from gardenpath.analyses.keys import CommonKeys
@@ -68,6 +68,33 @@ class AnalysingStep(Step):
 
 
 @dataclass(frozen=True, kw_only=True)
+class CurveScore:
+    """A column of a published table that the learning curves show against the amount of training text.
+
+    Rows that agree in their model, benchmark and part are averaged, such as the restarts of a fine-tuning.
+
+    Attributes:
+        table: The table, which has the column `model`.
+        column: The column with the score.
+        benchmark: The score's name in the tables of the curves, which begins with the name of the analysis. It may
+            name columns, as in `acceptability-{method}`, and there is then a curve for each of their values.
+        title: The title of the score's panel. It names the same columns as `benchmark`.
+        where: Only the rows that have these values in these columns count.
+        parts: A column that divides the benchmark into phenomena. The whole is the part `All`. If the table has no
+            such part, the whole is the mean of the parts, and a model that lacks one of them has no such mean.
+        is_accuracy: Whether the score is a share of correct answers, which can be extrapolated to a target.
+    """
+
+    table: TableContract
+    column: str
+    benchmark: str
+    title: str
+    where: Mapping[str, object] = field(default_factory=dict, hash=False)
+    parts: str | None = None
+    is_accuracy: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Analysis(Generic[Keys]):
     """One question that a study can ask, from its settings to its part of the report.
 
@@ -83,6 +110,7 @@ class Analysis(Generic[Keys]):
         find_idle_settings: Yields the analysis's settings that have no effect in a study.
         reserved_names: Labels that stand in the analysis's output where models' names do, and so are not for models.
         uses_word_frequency: Whether the analysis reads `analysis.language`.
+        curve_scores: The scores that the analysis adds to the learning curves. It must then be listed before them.
     """
 
     name: str
@@ -95,6 +123,7 @@ class Analysis(Generic[Keys]):
     find_idle_settings: Callable[[Keys], Iterable[IdleSetting]] | None = None
     reserved_names: tuple[str, ...] = ()
     uses_word_frequency: bool = False
+    curve_scores: tuple[CurveScore, ...] = ()
 
     @property
     def rests_on_human_data(self) -> bool:
