@@ -11,6 +11,7 @@ from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, ScalarFor
 
 from gardenpath.analyses.curves.benchmarks import PERPLEXITY, READING
 from gardenpath.analyses.curves.checkpoints.runs import STEPS, TOKENS, choose_unit
+from gardenpath.analyses.curves.declared import collect_declared_scores
 from gardenpath.analyses.curves.settings import CurveKeys
 from gardenpath.analyses.curves.summary import choose_representatives, split_off_checkpoints
 from gardenpath.io.files import make_file_name
@@ -28,16 +29,19 @@ def list_charts(results: Results[CurveKeys]) -> Iterator[Chart]:
     grid_scores = results.show_all_models().select("grid_scores")
     look_of_model = charts.choose_looks(results.models)
     looks = {architecture: look_of_model[model] for architecture, model in choose_representatives(grid_scores).items()}
-    titles = _name_benchmarks(grid_scores, results.simulated)
+    declared = collect_declared_scores(results.tables)
+    own_titles = dict(zip(declared["benchmark"], declared["title"], strict=True))
+    titles = _name_benchmarks(grid_scores, results.simulated) | own_titles
+    chart_curves = partial(_chart_curves, titles=titles, own_titles=own_titles, looks=looks)
 
     curves = _convert_to_millinats(results.select("learning_curves"), "score", "lowest", "highest")
     trained, checkpoints = split_off_checkpoints(curves)
     if not trained.empty:
-        yield from _chart_curves("curves", trained, TOKENS, "the amount of training text", titles, looks)
+        yield from chart_curves("curves", trained, TOKENS, "the amount of training text")
     units = {label: choose_unit(run) for label, run in checkpoints.groupby("architecture", sort=False)}
     for unit, runs in checkpoints.groupby(checkpoints["architecture"].map(units), sort=False):
         noun = _UNIT_NAMES[unit]
-        yield from _chart_curves(f"checkpoints-{noun}", runs, unit, f"each checkpoint’s training {noun}", titles, looks)
+        yield from chart_curves(f"checkpoints-{noun}", runs, unit, f"each checkpoint’s training {noun}")
 
     scores, _ = split_off_checkpoints(_convert_to_millinats(grid_scores[grid_scores["phenomenon"] == ALL], "score"))
     by_benchmark = scores.pivot_table("score", ["model", "architecture"], "benchmark", sort=False)
@@ -48,16 +52,28 @@ def list_charts(results: Results[CurveKeys]) -> Iterator[Chart]:
 
 
 def _chart_curves(
-    name: str, curves: pd.DataFrame, unit: str, amount: str, titles: Mapping[str, str], looks: Mapping[str, Look]
+    name: str,
+    curves: pd.DataFrame,
+    unit: str,
+    amount: str,
+    *,
+    titles: Mapping[str, str],
+    own_titles: Mapping[str, str],
+    looks: Mapping[str, Look],
 ) -> Iterator[Chart]:
-    """`unit` is the column on the horizontal axis, and `amount` is what the captions call it."""
+    """`unit` is the column on the horizontal axis, and `amount` is what the captions call it.
+
+    `own_titles` are those of `titles` that other analyses declare. The other benchmarks' phenomena have accuracies.
+    """
     curves, looks = curves.astype({unit: float}), _select_looks(looks, curves)
     overall = curves[curves["phenomenon"] == ALL]
-    draw = partial(_draw_curves, overall.assign(panel=overall["benchmark"].map(titles)), unit, looks)
-    yield Chart(name, f"Overall results by {amount}.", draw)
+    if not overall.empty:
+        draw = partial(_draw_curves, overall.assign(panel=overall["benchmark"].map(titles)), unit, looks)
+        yield Chart(name, f"Overall results by {amount}.", draw)
     for benchmark, rows in curves[curves["phenomenon"] != ALL].groupby("benchmark", sort=False):
-        caption = f"Accuracy on each phenomenon, by {amount}."
-        yield Chart(f"{name}-{make_file_name(benchmark)}", caption, partial(_draw_phenomena, rows, unit, looks))
+        score = own_titles.get(benchmark, "Accuracy")
+        draw = partial(_draw_phenomena, rows, unit, score, looks)
+        yield Chart(f"{name}-{make_file_name(benchmark)}", f"{score} on each phenomenon, by {amount}.", draw)
 
 
 def _select_looks(looks: Mapping[str, Look], table: pd.DataFrame) -> dict[str, Look]:
@@ -82,9 +98,9 @@ def _make_panels(count: int, **sharing: bool) -> tuple[Figure, list[Axes]]:
     return charts.make_panels(count, columns, PAGE_INCHES if count > 1 else COLUMN_INCHES, 1.45, **sharing)
 
 
-def _draw_phenomena(curves: pd.DataFrame, unit: str, looks: Mapping[str, Look]) -> Figure:
+def _draw_phenomena(curves: pd.DataFrame, unit: str, score: str, looks: Mapping[str, Look]) -> Figure:
     figure = _draw_curves(curves.assign(panel=curves["phenomenon"].str.replace("_", " ")), unit, looks, sharey=True)
-    figure.supylabel("Accuracy", size="medium")
+    figure.supylabel(charts.wrap_label(score), size="medium")
     return figure
 
 

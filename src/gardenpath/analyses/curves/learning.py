@@ -8,6 +8,7 @@ import pandas as pd
 from gardenpath.analyses.curves.architectures import Entries, find_varied_settings, tabulate_grid_models
 from gardenpath.analyses.curves.benchmarks import MEASURE, PERPLEXITY, READING
 from gardenpath.analyses.curves.checkpoints.runs import STEPS
+from gardenpath.analyses.curves.declared import collect_declared_scores
 from gardenpath.analyses.curves.extrapolation import tabulate_extrapolations
 from gardenpath.analyses.curves.size_steps import tabulate_size_steps
 from gardenpath.analyses.curves.tables import GRID_SCORES, LEARNING_CURVES
@@ -32,7 +33,9 @@ def tabulate_curves(
     if scores.empty:
         return {}
     varied_settings = {model: find_varied_settings(settings, model) for model in settings}
-    accuracies = scores[~scores["benchmark"].isin([READING, PERPLEXITY])]
+    declared = collect_declared_scores(tables)
+    not_accuracies = [READING, PERPLEXITY, *declared.loc[~declared["is_accuracy"], "benchmark"]]
+    accuracies = scores[~scores["benchmark"].isin(not_accuracies)]
     curve_tables = {
         "grid_scores": _add_checkpoint_columns(scores),
         "learning_curves": _add_checkpoint_columns(_average_over_seeds(scores)),
@@ -76,6 +79,7 @@ def _collect_scores(tables: Mapping[str, pd.DataFrame], models: pd.DataFrame) ->
         yield _label_scores(pairs, benchmark, pairs["phenomenon"], "accuracy")
     if "model_fit" in tables:
         yield _label_scores(tables["model_fit"], READING, ALL, "gain_nats")
+    yield collect_declared_scores(tables)[["model", *MEASURE, "score"]]
 
 
 def _select_comparable_models(all_models: pd.DataFrame, grid_models: pd.DataFrame) -> pd.DataFrame:

@@ -4,8 +4,13 @@ from gardenpath.analyses.columns import HIGH, LOW, MODEL
 from gardenpath.io.contracts import Column, TableContract
 
 _MEASURE = (
-    Column("benchmark", str, "What was measured: suites, a benchmark of minimal pairs, perplexity, or reading_times."),
-    Column("phenomenon", str, "A circuit of the suites or a phenomenon of the pairs, or All."),
+    Column(
+        "benchmark",
+        str,
+        "What was measured: suites, a benchmark of minimal pairs, perplexity, reading_times, or a score of the "
+        "analysis with whose name it begins.",
+    ),
+    Column("phenomenon", str, "A circuit of the suites, a phenomenon of the pairs, a part of another test, or All."),
 )
 _ARCHITECTURE = Column(
     "architecture",
@@ -17,7 +22,11 @@ _OF_CHECKPOINT = (
     Column("train_steps", int, "The number of steps for which a checkpoint was trained, if that is known."),
     Column("checkpoint", str, "A checkpoint's revision, or else its name. Empty for a model that gardenpath trained."),
 )
-_SCORE = Column("score", float, "The accuracy; the test perplexity; or for reading_times, gain_nats of model_fit.")
+_SCORE = Column(
+    "score",
+    float,
+    "The accuracy; the test perplexity; for reading_times, gain_nats of model_fit; or the other analysis's own score.",
+)
 _N_MODELS = Column("n_models", int, "The number of trained models.")
 
 GRID_SCORES = TableContract(
