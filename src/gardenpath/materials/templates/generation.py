@@ -2,19 +2,15 @@
 
 import json
 import random
-from collections.abc import Iterator
 from pathlib import Path
 
 from gardenpath.errors import GardenpathError
 from gardenpath.io.files import make_file_name
-from gardenpath.materials.templates.filling import Filler, Filling
-from gardenpath.materials.templates.grammar import SLOT, Template, read_grammar
-from gardenpath.materials.templates.vocabulary import read_vocabulary
+from gardenpath.materials.templates.grammar import Template, read_grammar
 from gardenpath.stimuli.suites.suite import Items, Suite, infer_circuit
 from gardenpath.stimuli.suites.syntaxgym import format_suite
-from gardenpath.text import normalise_spaces
-
-_DRAWS_PER_ITEM = 20
+from gardenpath.stimuli.templates.filling import Filler, Filling, fill_patterns
+from gardenpath.stimuli.templates.vocabulary import read_vocabulary
 
 _Item = dict[str, list[str]]  # It gives the text of each region, by condition.
 
@@ -31,7 +27,7 @@ def generate_files(path: Path) -> dict[str, str]:
     corpus: list[str] = []
     for template in grammar.templates:
         place = f"{path}, template '{template.name}'"
-        filler = Filler(template, words, place)
+        filler = Filler(template.slots, words, place)
         # The template's name is part of the seed, so that adding a template changes no other.
         rng = random.Random(f"{grammar.seed} {template.name}")
         items = _draw_items(template, filler, rng)
@@ -56,7 +52,7 @@ def _draw_items(template: Template, filler: Filler, rng: random.Random) -> list[
     """Return as many items as the template asks for, in which no sentence occurs twice."""
     items = []
     sentences_taken: set[str] = set()
-    for filling in _propose_fillings(filler, _DRAWS_PER_ITEM * template.items, rng):
+    for filling in filler.propose_fillings(template.items, rng):
         item = _build_item(template, filling)
         sentences = _collect_sentences(item)
         conditions_differ = len(sentences) == len(item)
@@ -71,13 +67,6 @@ def _draw_items(template: Template, filler: Filler, rng: random.Random) -> list[
     )
 
 
-def _propose_fillings(filler: Filler, n_draws: int, rng: random.Random) -> Iterator[Filling]:
-    """Yield independent draws, which vary most. In case they keep repeating, then go through every filling."""
-    for _ in range(n_draws):
-        yield filler.draw_filling(rng)
-    yield from filler.iterate_fillings(rng)
-
-
 def _draw_corpus_sentences(template: Template, filler: Filler, rng: random.Random) -> list[str]:
     sentences = []
     for _ in range(template.corpus_sentences):
@@ -88,19 +77,7 @@ def _draw_corpus_sentences(template: Template, filler: Filler, rng: random.Rando
 
 
 def _build_item(template: Template, filling: Filling) -> _Item:
-    return {condition: _fill_patterns(patterns, filling) for condition, patterns in template.patterns.items()}
-
-
-def _fill_patterns(patterns: list[str], filling: Filling) -> list[str]:
-    """Return the regions of one sentence. A word of the vocabulary gets a capital if it opens the sentence."""
-    regions: list[str] = []
-    for pattern in patterns:
-        text = normalise_spaces(SLOT.sub(lambda slot: filling[slot[1]].spelling, pattern))
-        opens_sentence = not any(regions)
-        if opens_sentence and pattern.lstrip().startswith("{"):
-            text = text[:1].upper() + text[1:]
-        regions.append(text)
-    return regions
+    return {condition: fill_patterns(patterns, filling) for condition, patterns in template.patterns.items()}
 
 
 def _join_regions(regions: list[str]) -> str:

@@ -1,43 +1,13 @@
 """The templates file, which says what sentences to generate."""
 
-import re
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import BeforeValidator, Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from gardenpath.errors import suggest_spelling
 from gardenpath.io.settings import OneOrMore, Settings, Source, read_yaml, validate_settings
-
-SLOT = re.compile(r"\{([^{}]*)\}")  # A pattern names a slot in braces, as in `The {noun} sleeps.`
-MAX_SLOTS = 50
-
-
-class Requirement(Settings):
-    """What a slot asks of one feature of its word.
-
-    Another slot is named as `subject`, which means the same feature of that slot's word, or as `subject.kind`.
-
-    Attributes:
-        one_of: The feature must have one of these values.
-        same_as: The feature must share a value with this other slot.
-        differs_from: The feature must share no value with any of these other slots.
-    """
-
-    one_of: OneOrMore[str] | None = None
-    same_as: str | None = None
-    differs_from: OneOrMore[str] = Field(default_factory=list)
-
-
-def _accept_bare_values(requirement: object) -> object:
-    """Let a value, or a list of values, stand for `{one_of: ...}`."""
-    if isinstance(requirement, dict):
-        return requirement
-    values = requirement if isinstance(requirement, list) else [requirement]
-    return {"one_of": [str(value).lower() for value in values]}
-
-
-_RequirementByFeature = dict[str, Annotated[Requirement, BeforeValidator(_accept_bare_values)]]
+from gardenpath.stimuli.templates.slots import MAX_SLOTS, Slots, check_slots_exist
 
 
 class Template(Settings):
@@ -60,7 +30,7 @@ class Template(Settings):
 
     name: str
     items: PositiveInt = Field(le=1_000_000)
-    slots: dict[str, _RequirementByFeature] = Field(max_length=MAX_SLOTS)
+    slots: Slots = Field(max_length=MAX_SLOTS)
     good: str | None = None
     bad: str | None = None
     phenomenon: str | None = None
@@ -97,12 +67,7 @@ class Template(Settings):
             raise ValueError(
                 f"'{condition}' has {len(patterns)} parts for {len(self.regions)} regions. Use '' for an empty one."
             )
-        unknown = [slot for pattern in patterns for slot in SLOT.findall(pattern) if slot not in self.slots]
-        if unknown:
-            slot = unknown[0]
-            raise ValueError(
-                f"'{condition}' uses {{{slot}}}, which is not a slot. {suggest_spelling(slot, self.slots)}"
-            )
+        check_slots_exist(condition, patterns, self.slots)
 
 
 class Grammar(Settings):

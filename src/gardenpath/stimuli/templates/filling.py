@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from gardenpath.errors import GardenpathError, suggest_spelling
-from gardenpath.materials.templates.grammar import Requirement, Template
-from gardenpath.materials.templates.vocabulary import Word
+from gardenpath.stimuli.templates.slots import SLOT, Requirement, Slots
+from gardenpath.stimuli.templates.vocabulary import Word
+from gardenpath.text import normalise_spaces
 
 _MAX_STEPS = 2_000_000  # One search looks at no more than this many candidate words.
+_DRAWS_PER_ITEM = 20
 
 Filling = dict[str, Word]  # It gives the word in each slot.
 
@@ -39,16 +41,16 @@ class Filler:
     No two slots take the same row of the vocabulary. `place` says where the template stands, for messages.
     """
 
-    def __init__(self, template: Template, words: list[Word], place: str) -> None:
+    def __init__(self, slots: Slots, words: list[Word], place: str) -> None:
         self.place = place
-        self._slots = list(template.slots)
+        self._slots = list(slots)
         self._features = list(words[0].features)
         self._candidates = dict.fromkeys(self._slots, words)
         # A link can be checked once both its slots are filled, so it is kept under the later of the two.
         self._links: dict[str, list[_Link]] = {slot: [] for slot in self._slots}
         self._furthest_slot = 0  # This is the position of the last slot that any search has reached.
         self._n_steps = 0
-        for slot, requirements in template.slots.items():
+        for slot, requirements in slots.items():
             for feature, requirement in requirements.items():
                 self._add_requirement(slot, feature.lower(), requirement)
 
@@ -68,6 +70,12 @@ class Filler:
                 f"{', '.join(sorted(linked_slots)) or 'the words already taken'}. Add words, or require less of them."
             )
         return filling
+
+    def propose_fillings(self, n_items: int, rng: random.Random) -> Iterator[Filling]:
+        """Yield independent draws, which vary most. In case they keep repeating, then go through every filling."""
+        for _ in range(_DRAWS_PER_ITEM * n_items):
+            yield self.draw_filling(rng)
+        yield from self.iterate_fillings(rng)
 
     def _add_requirement(self, slot: str, feature: str, requirement: Requirement) -> None:
         self._check_exists("feature", feature, self._features, slot)
@@ -128,3 +136,15 @@ class Filler:
                 f"'{self._slots[self._furthest_slot]}'. Add words, require less of them, or list the slots that are "
                 "hardest to fill first."
             )
+
+
+def fill_patterns(patterns: list[str], filling: Filling) -> list[str]:
+    """Return the regions of one sentence. A word of the vocabulary gets a capital if it opens the sentence."""
+    regions: list[str] = []
+    for pattern in patterns:
+        text = normalise_spaces(SLOT.sub(lambda slot: filling[slot[1]].spelling, pattern))
+        opens_sentence = not any(regions)
+        if opens_sentence and pattern.lstrip().startswith("{"):
+            text = text[:1].upper() + text[1:]
+        regions.append(text)
+    return regions

@@ -1,0 +1,1 @@
+"""Filling the slots of a sentence pattern with words from a vocabulary."""
