@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gardenpath.corpora.corpus_files import (
+    HELD_OUT_EVERY,
+    MIN_SENTENCES_TO_HOLD_OUT,
     TEST,
     TRAIN,
     VALID,
@@ -28,8 +30,6 @@ from gardenpath.io import datasets
 from gardenpath.io.files import read_text
 
 UNKNOWN_ID, END_ID = 0, 1
-_HELD_OUT_EVERY = 40  # One sentence in 40 is held out for validation, and one for testing.
-_MIN_SENTENCES_TO_HOLD_OUT = 200
 _HEADING = re.compile(r"\s*= .* =\s*")
 
 Ids = NDArray[np.int32]
@@ -111,13 +111,13 @@ def _read_source(
 
 def _hold_out_sentences(train: Ids, missing_splits: Sequence[str]) -> dict[str, Ids]:
     """Take the splits that have no file from the training text, if it can spare them. Return them and what is left."""
-    place_of_split = {VALID: _HELD_OUT_EVERY // 2 - 1, TEST: _HELD_OUT_EVERY - 1}
+    place_of_split = {VALID: HELD_OUT_EVERY // 2 - 1, TEST: HELD_OUT_EVERY - 1}
     sentence_of_token = _number_sentences(train)
-    can_spare = sentence_of_token[-1] >= _MIN_SENTENCES_TO_HOLD_OUT
+    can_spare = sentence_of_token[-1] >= MIN_SENTENCES_TO_HOLD_OUT
     is_taken = np.zeros(len(train), dtype=bool)
     splits = {}
     for split in missing_splits:
-        in_split = (sentence_of_token % _HELD_OUT_EVERY == place_of_split[split]) & can_spare
+        in_split = (sentence_of_token % HELD_OUT_EVERY == place_of_split[split]) & can_spare
         splits[split] = train[in_split]
         is_taken |= in_split
     return splits | {TRAIN: train[~is_taken]}

@@ -9,6 +9,8 @@ from gardenpath.errors import log
 from gardenpath.io import datasets
 
 TRAIN, VALID, TEST = "train", "valid", "test"
+HELD_OUT_EVERY = 40  # Without files for them, one sentence in 40 is held out for validation, and one for testing.
+MIN_SENTENCES_TO_HOLD_OUT = 200
 _SPLIT_OF_WORD = {
     **dict.fromkeys(("train", "training", "trainset"), TRAIN),
     **dict.fromkeys(("valid", "validation", "validset", "val", "dev", "devel", "devset", "eval", "heldout"), VALID),
@@ -20,24 +22,29 @@ SplitRule = Callable[[str, Corpus], SplitOfFile]
 
 
 def assign_splits(source: str, corpus: Corpus) -> SplitOfFile:
-    """Return the split of each file of one source.
+    """Return the split of each file of one source. A file that the study holds out is never trained on."""
+    split_of_file = assign_splits_by_name(datasets.expand_sources([source], "corpus"))
+    held_out = _list_held_out_files(corpus)
+    return {file: None if file in held_out else split for file, split in split_of_file.items()}
+
+
+def assign_splits_by_name(files: list[Path]) -> SplitOfFile:
+    """Return the split of each file.
 
     Names decide where they show a training file beside a held-out one, as `ptb.train.txt` and `ptb.valid.txt` do.
-    One word is not enough, since `the_train.txt` may be a novel. A file that the study holds out is never trained on.
+    One word is not enough, since `the_train.txt` may be a novel.
     """
-    files = datasets.expand_sources([source], "corpus")
-    held_out = _list_held_out_files(corpus)
     split_in_name = {file: _find_split_in_name(file) for file in files}
     splits = set(split_in_name.values())
     names_show_splits = TRAIN in splits and (VALID in splits or TEST in splits)
     first_parts = {_get_first_part(file) for file in files}
     if not (names_show_splits or TRAIN in first_parts):
-        return {file: None if file in held_out else TRAIN for file in files}
+        return dict.fromkeys(files, TRAIN)
     split_of_file: SplitOfFile = {}
     for file, split in split_in_name.items():
         # Beside `train.txt`, a file such as `train_small.txt` is more likely a copy than a further part.
         is_likely_copy = split in first_parts and _get_first_part(file) != split
-        split_of_file[file] = None if file in held_out or is_likely_copy else split
+        split_of_file[file] = None if is_likely_copy else split
     return split_of_file
 
 

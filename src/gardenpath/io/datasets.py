@@ -14,20 +14,29 @@ from typing import Any
 import platformdirs
 
 from gardenpath.errors import GardenpathError, is_disk_full, log, suggest_spelling
-from gardenpath.io.files import STDIN, list_visible_files, write_atomically
+from gardenpath.io.archives import read_members, read_zip_member
+from gardenpath.io.files import STDIN, find_cache_folder, list_visible_files, write_atomically
 
 
 @dataclass(frozen=True)
 class Dataset:
     """An entry of datasets.json."""
 
-    kind: str  # corpus, suites, pairs, human or texts
+    kind: str  # what reads it: corpus, treebank, suites, pairs, human or texts, or one analysis
     url: str
     credit: str
     files: dict[str, str]  # each file's path after `url`, and its git blob id or else its SHA-256
     folder: str = ""  # where the files are kept, if not under the dataset's name
     supporting_files: Collection[str] = ()  # those of `files` that hold no data, but that their reader needs
     settings: dict[str, Any] = field(default_factory=dict)  # how human data are read, unless the study says otherwise
+    keeps_folders: bool = False  # whether a file is kept under its whole path, and not just its name
+    saved_as: dict[str, str] = field(default_factory=dict)  # the paths of files that are kept under another name
+    held_out: dict[str, list[str]] = field(default_factory=dict)  # a treebank's documents for `valid` and `test`
+    as_dependencies: str = ""  # the dataset that has a treebank's sentences as dependency trees
+
+    def locate_file(self, file: str) -> str:
+        """Return where one of `files` is kept in the dataset's folder."""
+        return self.saved_as.get(file, file if self.keeps_folders else Path(file).name)
 
 
 @cache
@@ -46,17 +55,37 @@ def find_data_folder() -> Path:
 def fetch_dataset(name: str) -> list[Path]:
     """Return the verified files of a dataset, after downloading those that are absent."""
     dataset = load_registry()[name]
-    paths = {file: find_data_folder() / (dataset.folder or name) / Path(file).name for file in dataset.files}
+    folder = find_data_folder() / (dataset.folder or name)
+    paths = {file: folder / dataset.locate_file(file) for file in dataset.files}
+    if absent := [file for file, path in paths.items() if not path.exists()]:
+        paths |= _unpack_copies(name, absent, folder)
     for file, path in paths.items():
         url, checksum = dataset.url + file, dataset.files[file]
         if not path.exists():
             _download_file(url, checksum, path)
-        elif not _has_checksum(path, checksum):
+        elif not _has_checksum(path.read_bytes(), checksum):
             raise GardenpathError(
                 f"{path} differs from the published file of '{name}'. Delete it to have it downloaded "
                 f"again from {url}, or give its path instead of the dataset's name to use it as it is."
             )
     return [path for file, path in paths.items() if file not in dataset.supporting_files]
+
+
+def _unpack_copies(name: str, files: list[str], folder: Path) -> dict[str, Path]:
+    """Return those of a dataset's files that lie in an archive in its folder, as they may on a machine offline.
+
+    They are unpacked into the cache, since such a folder is often shared and cannot be written to.
+    """
+    dataset = load_registry()[name]
+    copies = {file: find_cache_folder() / "unpacked" / name / dataset.locate_file(file) for file in files}
+    wanted = {file for file, copy in copies.items() if not copy.exists()}
+    if wanted and folder.is_dir():
+        for archive in list_visible_files(folder):
+            for file, content in read_members(archive, wanted):
+                if _has_checksum(content, dataset.files[file]):
+                    with write_atomically(copies[file]) as scratch:
+                        scratch.write_bytes(content)
+    return {file: copy for file, copy in copies.items() if copy.exists()}
 
 
 def add_default_settings(entry: dict[str, Any]) -> dict[str, Any]:
@@ -103,8 +132,7 @@ def _list_files(source: str | Path, dataset_names: list[str]) -> list[Path]:
     )
 
 
-def _has_checksum(path: Path, checksum: str) -> bool:
-    content = path.read_bytes()
+def _has_checksum(content: bytes, checksum: str) -> bool:
     blob_id = hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
     return checksum in (blob_id, hashlib.sha256(content).hexdigest())
 
@@ -112,17 +140,22 @@ def _has_checksum(path: Path, checksum: str) -> bool:
 def _download_file(url: str, checksum: str, path: Path) -> None:
     import pooch  # slow to import, and seldom needed
 
+    url, _, member = url.partition(".zip!")  # `data.zip!train.tsv` stands for a file in an archive.
+    if member:
+        url += ".zip"
     log.info(f"Downloading {url}")
     try:
         with write_atomically(path) as scratch:
             pooch.HTTPDownloader(timeout=60)(url, str(scratch), None)
-            if not _has_checksum(scratch, checksum):
+            if member:
+                scratch.write_bytes(read_zip_member(scratch, member))
+            if not _has_checksum(scratch.read_bytes(), checksum):
                 raise OSError("what arrived does not match the pinned checksum")
     except OSError as error:  # includes every error of the HTTP library
         if is_disk_full(error):
             raise GardenpathError(f"The disk of {path} is full. Free some space, or set GARDENPATH_DATA.") from error
         raise GardenpathError(
             f"Could not download {url} ({error.strerror or str(error)[:120]}). Fetch that file another way and "
-            f"save it as {path}, or set GARDENPATH_DATA to a folder that holds "
+            f"save {f'its {member}' if member else 'it'} as {path}, or set GARDENPATH_DATA to a folder that holds "
             f"{path.relative_to(find_data_folder())}."
         ) from error

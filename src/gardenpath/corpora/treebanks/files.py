@@ -1,0 +1,61 @@
+"""Which files make up a treebank, and which of them are held out."""
+
+import re
+from pathlib import Path
+
+from gardenpath.corpora.corpus_files import TEST, TRAIN, VALID, SplitOfFile, assign_splits_by_name
+from gardenpath.errors import GardenpathError
+from gardenpath.io import datasets
+from gardenpath.io.files import list_visible_files
+
+_SUFFIXES = {".mrg", ".ptb", ".tree", ".trees", ".parse", ".penn", ".conllu", ".conll", ".conllx", ".auto", ".stagged"}
+_WSJ_FILE = re.compile(r"wsj_(\d\d)\d\d\.(mrg|auto)\b.*", re.IGNORECASE)
+_SPLIT_OF_WSJ_SECTION = {**dict.fromkeys(range(2, 22), TRAIN), 22: VALID, 23: TEST}
+
+
+def assign_treebank_splits(source: str | Path) -> SplitOfFile:
+    """Return the split of each file that a dataset's name, a file, a folder or a pattern stands for."""
+    files = list_treebank_files(source)
+    dataset = datasets.load_registry().get(str(source))
+    if dataset and dataset.held_out:
+        split_of_document = {name: split for split, names in dataset.held_out.items() for name in names}
+        return {file: split_of_document.get(file.stem, TRAIN) for file in files}
+    by_section = {file: _find_wsj_split(file) for file in files}
+    if TRAIN in by_section.values() and {VALID, TEST} & set(by_section.values()):
+        return by_section
+    return assign_splits_by_name(files)
+
+
+def list_treebank_files(source: str | Path) -> list[Path]:
+    """Return a treebank's files. Where some files of a folder end as treebanks do, the others are passed over."""
+    if isinstance(source, str) and source in datasets.load_registry():
+        return datasets.expand_sources([source], "treebank", "probing")
+    if not Path(source).is_dir():
+        return datasets.expand_sources([source], "treebank")
+    # A download from Universal Dependencies has its sentences once more in a subfolder.
+    if files := [file for file in list_visible_files(Path(source)) if has_treebank_suffix(file)]:
+        return files
+    files = _list_files_at_any_depth(Path(source))
+    if not files:
+        raise GardenpathError(f"The folder {source} holds no data files. Put them there, or name another.")
+    return [file for file in files if has_treebank_suffix(file)] or files
+
+
+def has_treebank_suffix(file: Path) -> bool:
+    name = re.sub(r"\.(gz|bz2|xz)$", "", file.name.lower())
+    return Path(name).suffix in _SUFFIXES
+
+
+def _list_files_at_any_depth(folder: Path) -> list[Path]:
+    files = [file for file in list_visible_files(folder) if not file.name.lower().startswith(("readme", "licen"))]
+    for child in sorted(folder.iterdir()):
+        leads_back = folder.resolve().is_relative_to(child.resolve())
+        if child.is_dir() and not child.name.startswith(".") and not leads_back:
+            files.extend(_list_files_at_any_depth(child))
+    return files
+
+
+def _find_wsj_split(file: Path) -> str | None:
+    """Return the standard split of a file of the Penn Treebank or CCGbank, which `wsj_2301` puts in section 23."""
+    match = _WSJ_FILE.fullmatch(file.name)
+    return _SPLIT_OF_WSJ_SECTION.get(int(match[1])) if match else None
