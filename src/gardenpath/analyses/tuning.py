@@ -1,0 +1,38 @@
+"""What the analyses that fine-tune models share: the columns of a run, and the sentence for a methods section."""
+
+from collections.abc import Iterable
+
+from gardenpath.io.contracts import Column
+from gardenpath.models.tuning.settings import Tuning
+from gardenpath.prose import Claim, count_things
+
+SEED = Column("seed", int, "The seed of the fine-tuning run.")
+RUN_COLUMNS = (
+    Column("n_train", int, "The number of examples that were trained on."),
+    Column("n_held_out", int, "The number of training examples that were held out, to decide when to stop."),
+    Column("learning_rate", float, "The highest learning rate of the run."),
+    Column("updates", int, "The number of batches that were trained on before the run ended."),
+    Column("best_update", int, "The number of batches after which the weights that made the predictions were kept."),
+    Column("held_out_mcc", float, "The MCC of those weights on the held-out examples. Empty if there were none."),
+)
+
+
+def describe_tuning(tuning: Tuning, learning_rates: Iterable[float]) -> Claim:
+    """Return the sentence that says how the models were fine-tuned. The rates are those of the study's runs."""
+    rates = " or ".join(f"{rate:g}" for rate in sorted(set(learning_rates)))
+    trained = (
+        "a linear head on the mean of the frozen model’s states" if tuning.frozen else "all weights and a linear head"
+    )
+    epochs = count_things(tuning.epochs, "epoch")
+    text = (
+        f"Fine-tuning trained {trained} with AdamW (learning rate {rates}, with linear warm-up and decay; batches of "
+        f"{tuning.batch_size}) for {f'at most {epochs}' if tuning.stops_early else epochs}, from "
+        f"{count_things(tuning.seeds, 'seed')}"
+    )
+    if tuning.stops_early:
+        interval = f"every {tuning.check_every} updates" if tuning.check_every else "after each epoch"
+        text += (
+            f". Held-out training examples were checked {interval}, training stopped after "
+            f"{count_things(tuning.patience, 'check')} without a gain in their MCC, and the best weights were kept"
+        )
+    return Claim(text)

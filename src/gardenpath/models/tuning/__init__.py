@@ -1,0 +1,1 @@
+"""Fine-tuning a copy of a model on labelled examples."""
