@@ -11,7 +11,7 @@ import pytest
 from builders import ROOT
 from matplotlib.figure import Figure
 
-from gardenpath.analyses.interface import AnalysingStep, PreparingStep, ScoringStep
+from gardenpath.analyses.interface import AnalysingStep, NetworkStep, PreparingStep, ScoringStep
 from gardenpath.cli import main
 from gardenpath.errors import log
 from gardenpath.pipeline.folder import claim_folder
@@ -68,6 +68,13 @@ def run_jobs(study_file, published=(), out=None, all_formats=False):
                 run("score", [output], inputs, step, **wildcards_of_shard(output))
             elif isinstance(step, AnalysingStep):
                 run("analyse", [output], inputs | {"scores": plan.list_word_scores([model])}, step, model=model)
+            elif isinstance(step, NetworkStep):
+                model, name = Path(output).parts[-2:]
+                params = {
+                    "settings": plan.dump_run_settings(step, model, name),
+                    "checkpoint": plan.locate_checkpoint(step, model, name),
+                }
+                run("run_network", [output], inputs, step, params, model=model, run_name=name)
     results = [plan.path("work/results")]
     run("gather", results, plan.name_outputs(plan.steps) | {"scores": scores})
     if "tables" in published:

@@ -1,5 +1,5 @@
 # Each analysis declares its steps in gardenpath/analyses/NAME/__init__.py, with the settings that each one reads.
-from gardenpath.pipeline.plan import ANALYSING_STEPS, PREPARING_STEPS, SCORING_STEPS
+from gardenpath.pipeline.plan import ANALYSING_STEPS, NETWORK_STEPS, PREPARING_STEPS, SCORING_STEPS
 
 # Once for the study. These go first, since they are quick and may find a mistake in a file.
 for step in PREPARING_STEPS:
@@ -55,6 +55,34 @@ for step in SCORING_STEPS:
             code=plan.digest_job_code("score", step.function),
         script:
             "../../scripts/score.py"
+
+
+# With each model's own network, once for each run that the analysis lists, such as a task with a seed.
+for step in NETWORK_STEPS:
+
+    rule:
+        name:
+            step.name
+        input:
+            **plan.name_outputs(step.needs),
+            trained=list_folder_if_trained,
+            record=rerun_unless_current(step.name),
+        output:
+            directory(plan.path(f"work/{step.folder}/{{model}}/{{run_name}}")),
+        log:
+            plan.path(f"logs/{step.name}-{{model}}.{{run_name}}.log"),
+        conda:
+            ENVIRONMENT
+        threads: count_model_threads
+        resources:
+            **TRAINING_JOB,
+        params:
+            step=step.name,
+            settings=lambda wildcards, step=step: plan.dump_run_settings(step, wildcards.model, wildcards.run_name),
+            checkpoint=lambda wildcards, step=step: plan.locate_checkpoint(step, wildcards.model, wildcards.run_name),
+            code=plan.digest_job_code("run_network", step.function),
+        script:
+            "../../scripts/run_network.py"
 
 
 # On each model's word surprisals.

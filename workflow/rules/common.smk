@@ -3,6 +3,7 @@ ENVIRONMENT = "../../envs/gardenpath.yaml"
 
 wildcard_constraints:
     model="[A-Za-z0-9_-]+",
+    run_name="[A-Za-z0-9_-]+",
     shard="[0-9]+",
     shards="[0-9]+",
 

@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 from gardenpath.analyses.keys import CommonKeys
 from gardenpath.io.contracts import TableContract
 from gardenpath.io.settings import IdleSetting
+from gardenpath.models.settings import ModelSettings
 
 Facts = TypeVar("Facts")
 Keys = TypeVar("Keys", bound=CommonKeys)
@@ -34,6 +35,7 @@ class Step:
             leaves out the column `model`, which the workflow adds.
         count_bytes: Returns the size of the stimuli that this step gives to the models, from the study. Large
             sets of stimuli are scored in several jobs.
+        only_if: Returns whether a study needs the step, if not every study that asks for the analysis does.
     """
 
     name: str
@@ -43,6 +45,7 @@ class Step:
     needs: tuple["PreparingStep[Any]", ...] = ()
     writes: tuple[TableContract, ...] = ()
     count_bytes: Callable[[Any], int] | None = None
+    only_if: Callable[[Any], bool] | None = None
 
     @property
     def runs_for_each_measure(self) -> bool:
@@ -92,6 +95,42 @@ class CurveScore:
     where: Mapping[str, object] = field(default_factory=dict, hash=False)
     parts: str | None = None
     is_accuracy: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    """One of the jobs that a `NetworkStep` has for each model, such as one task with one seed.
+
+    Attributes:
+        name: What the user knows the run by. It differs from those of the step's other runs.
+        settings: All that shapes this run and no other, as plain values. The run is repeated when they change.
+    """
+
+    name: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkStep(Step):
+    """A step that opens each model's network itself, as fine-tuning does, in a job of its own for each run.
+
+    Its function takes a `RunJob`, and returns tables to publish.
+
+    Attributes:
+        list_runs: Returns the runs of a study.
+        explain_skip: Returns None for a model that the step can use, and else a reason that follows the word `since`.
+        activity: What the step does, as in "bigram was left out of fine-tuning".
+        estimate: The function that takes a `RunJob` before the study starts, and returns the seconds that it will
+            take. Its job has the stages of all preparing steps, and a model that may not have been trained yet.
+    """
+
+    list_runs: Callable[[Any], Iterable[Run]]
+    explain_skip: Callable[[ModelSettings], str | None]
+    activity: str
+    estimate: str | None = None
+
+    def select_models(self, study: CommonKeys) -> list[ModelSettings]:
+        return [model for model in study.models if self.explain_skip(model) is None]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, cast
 
 import pandas as pd
 
-from gardenpath.analyses.interface import Facts, Keys, PreparingStep
+from gardenpath.analyses.interface import Facts, Keys, PreparingStep, Run
 from gardenpath.models.settings import ModelSettings
 
 if TYPE_CHECKING:
@@ -50,6 +51,18 @@ class ScoringJob(Job[Keys]):
 
 
 @dataclass(frozen=True)
+class RunJob(Job[Keys]):
+    """One run of a `NetworkStep` with one model, which the job loads itself.
+
+    The job may keep a file or folder at `checkpoint`. That outlasts a kill, and is deleted when the job succeeds.
+    """
+
+    model: ModelSettings
+    run: Run
+    checkpoint: Path
+
+
+@dataclass(frozen=True)
 class ModelJob(Job[Keys]):
     """A job about one model, whose surprisals are in `words` (see the contract `words.WORDS`).
 
@@ -64,7 +77,7 @@ class ModelJob(Job[Keys]):
 class SummaryJob(Job[Keys]):
     """The job that sees all models at once.
 
-    `tables` are those of the analysis's own scoring and analysing steps, with the rows of every model, and those
+    `tables` are those of the analysis's own steps that run for each model, with the rows of every model, and those
     that the analyses before it have published.
     """
 

@@ -1,10 +1,11 @@
 """What the Snakefile needs to know of a study. It is read at every start, so it imports nothing slow."""
 
+import json
 import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from gardenpath.analyses.interface import AnalysingStep, PreparingStep, ScoringStep, Step
+from gardenpath.analyses.interface import AnalysingStep, NetworkStep, PreparingStep, ScoringStep, Step
 from gardenpath.analyses.listing import STEPS
 from gardenpath.analyses.words import SENTENCES
 from gardenpath.errors import GardenpathError
@@ -24,6 +25,7 @@ from gardenpath.pipeline import folder, needs, trained
 from gardenpath.pipeline.bundle import find_bundle, find_study
 from gardenpath.pipeline.fingerprint import digest_code, digest_corpus, replace_paths_by_digests
 from gardenpath.pipeline.progress.events import CHECK, SNAKEMAKE, send_event
+from gardenpath.pipeline.runs import PlannedRun, name_runs, reset_surprisal_keys
 from gardenpath.study import Study, load_study
 from gardenpath.study.idle import refuse_impossible_settings
 
@@ -32,6 +34,7 @@ _PATH_KEYS = list_path_keys(Study)
 PREPARING_STEPS = [step for step in STEPS.values() if isinstance(step, PreparingStep)]
 SCORING_STEPS = [step for step in STEPS.values() if isinstance(step, ScoringStep)]
 ANALYSING_STEPS = [step for step in STEPS.values() if isinstance(step, AnalysingStep)]
+NETWORK_STEPS = [step for step in STEPS.values() if isinstance(step, NetworkStep)]
 
 
 @contextmanager
@@ -51,6 +54,7 @@ class Plan:
         self.study, self.out, self.study_folder = study, out, study_folder
         self.models: dict[str, ModelSettings] = {make_file_name(model.name): model for model in study.models}
         self.steps = study.steps
+        self.runs = {step.name: name_runs(step, study) for step in study.network_steps}
         self.steps_with_sentences = [step for step in self.steps if SENTENCES in step.writes]
         self.trained_models = [name for name, model in self.models.items() if model.corpus_to_train_on]
         self.scored_models = []
@@ -74,13 +78,14 @@ class Plan:
         self.dump_all_settings()  # this finds every file
         folder.check_no_input_is_replaced(self.out, self.study)
 
-    def start(self, to_train: list[str], on_cluster: bool) -> None:
-        """Before training, or before any job goes to a cluster, get every download and check every file."""
+    def start(self, to_train: list[str], runs: Sequence[PlannedRun], on_cluster: bool) -> None:
+        """Before long work, or before any job goes to a cluster, get every download and check every file."""
         folder.claim_folder(self.out)
-        if on_cluster or to_train:
+        if on_cluster or to_train or runs:
             command = [sys.executable, "-m", "gardenpath.pipeline.jobs.checking", self.path("logs/check.log")]
             send_event(SNAKEMAKE, "started", job=CHECK)
-            check = subprocess.run(command, input=self.study.model_dump_json().encode(), check=False)
+            request = json.dumps({"study": self.study.model_dump(mode="json"), "runs": runs})
+            check = subprocess.run(command, input=request.encode(), check=False)
             send_event(SNAKEMAKE, "failed" if check.returncode else "finished", job=CHECK)
             if check.returncode:
                 sys.exit(check.returncode)
@@ -106,7 +111,14 @@ class Plan:
             return self._list_shards(step.folder, self.models, [step])
         if isinstance(step, AnalysingStep):
             return [self.path(f"work/{step.folder}/{model}") for model in self.scored_models]
+        if isinstance(step, NetworkStep):
+            models = [make_file_name(model.name) for model in step.select_models(self.study)]
+            runs = self.runs.get(step.name, {})
+            return [self.path(f"work/{step.folder}/{model}/{run}") for model in models for run in runs]
         return [self.path(f"work/{step.folder}")]
+
+    def locate_checkpoint(self, step: Step, model: str, run: str) -> str:
+        return self.path(f"work/checkpoints/{step.folder}/{model}/{run}")
 
     def name_outputs(self, steps: Iterable[Step]) -> dict[str, list[str]]:
         return {step.name: self.list_outputs(step) for step in steps}
@@ -162,6 +174,15 @@ class Plan:
     def dump_scoring_settings(self, model: str) -> dict[str, object]:
         settings = self.models[model].dump_scoring_settings()
         return dict(replace_paths_by_digests(settings, _PATH_KEYS, "corpus", self.study_folder))
+
+    def dump_run_settings(self, step: Step, model: str, run: str) -> list[object]:
+        of_model = reset_surprisal_keys(self.models[model]).dump_scoring_settings()
+        of_run = to_jsonable_python(self.runs[step.name][run].settings)
+        return [
+            replace_paths_by_digests(of_model, _PATH_KEYS, "corpus", self.study_folder),
+            replace_paths_by_digests(of_run, _PATH_KEYS, step.name, self.study_folder),
+            self.dump_settings(*step.settings),
+        ]
 
     def digest_job_code(self, script: str, *functions: str | None) -> str:
         """Return a digest of a script, and of the functions of analyses that it calls by name."""

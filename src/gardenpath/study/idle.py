@@ -26,6 +26,13 @@ def warn_of_idle_settings(study: Study) -> None:
         log.warning(f"'{key}' has no effect, since {reason}. Leave it out.")
 
 
+def warn_of_skipped_models(study: Study) -> None:
+    for step in study.network_steps:
+        for model in study.models:
+            if reason := step.explain_skip(model):
+                log.warning(f"{model.grid or model.name} was left out of {step.activity}, since {reason}.")
+
+
 def _find_idle_settings(study: Study) -> Iterator[IdleSetting]:
     if study.shards and not any(model.is_neural for model in study.models):
         yield IdleSetting("shards", "only neural models are scored in shards")

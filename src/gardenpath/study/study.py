@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import Field, ValidatorFunctionWrapHandler, create_model, field_validator, model_validator
 
-from gardenpath.analyses.interface import Analysis, ScoringStep, Step
+from gardenpath.analyses.interface import Analysis, NetworkStep, ScoringStep, Step
 from gardenpath.analyses.keys import CommonKeys
 from gardenpath.analyses.listing import ANALYSES
 from gardenpath.analyses.texts import TEXTS
@@ -45,7 +45,13 @@ class Study(_combine_keys_of_analyses()):  # type: ignore[misc]
     @property
     def steps(self) -> list[Step]:
         """The steps of those analyses, in order."""
-        return [step for analysis in self.analyses for step in analysis.steps]
+        steps = [step for analysis in self.analyses for step in analysis.steps]
+        return [step for step in steps if step.only_if is None or step.only_if(self)]
+
+    @property
+    def network_steps(self) -> list[NetworkStep]:
+        """Those of the steps that open the models' networks, and have a run in this study."""
+        return [step for step in self.steps if isinstance(step, NetworkStep) and list(step.list_runs(self))]
 
     @field_validator("models", mode="wrap")
     @classmethod
@@ -84,9 +90,18 @@ class Study(_combine_keys_of_analyses()):  # type: ignore[misc]
         if not any(analysis.key for analysis in self.analyses):
             keys = ", ".join(f"'{analysis.key}'" for analysis in ANALYSES if analysis.key in type(self).model_fields)
             raise ValueError(f"there is nothing to do. Add at least one of {keys}.")
+        opened: set[str] = set()
+        for step in self.network_steps:
+            if not step.select_models(self):
+                model = self.models[0]
+                raise ValueError(
+                    f"no model is left for {step.activity}. '{model.name}' is left out, since "
+                    f"{step.explain_skip(model)}. Add a neural model, such as one of the type 'masked' or 'lstm'."
+                )
+            opened.update(model.name for model in step.select_models(self))
         needs_only_surprisal = not any(isinstance(step, ScoringStep) for step in self.steps)
         for model in self.models:
-            if needs_only_surprisal and not model.gives_surprisal:
+            if needs_only_surprisal and not model.gives_surprisal and model.name not in opened:
                 raise ValueError(
                     f"the masked model '{model.name}' gives word surprisal only with 'method: left-only'. Set that."
                 )

@@ -1,7 +1,9 @@
 """Getting all that a study needs, and finding its mistakes before any time is spent on training."""
 
+import json
 import pkgutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +14,22 @@ from gardenpath.corpora.settings import Corpus
 from gardenpath.errors import log, show_progress_without_warnings
 from gardenpath.models import loading
 from gardenpath.pipeline.jobs.context import leave_errors_beside, restrict_study, speak_of_measure
+from gardenpath.pipeline.jobs.estimating import announce_runs
 from gardenpath.pipeline.progress.events import CHECK, send_progress_of
+from gardenpath.pipeline.runs import PlannedRun
 from gardenpath.study import Study
 from gardenpath.study.idle import refuse_impossible_settings
 
 
-def fetch_and_check(study: Study) -> None:
-    """Read every file of the study, and open every model. Reading a dataset by its name downloads it."""
+def fetch_and_check(study: Study, runs: Sequence[PlannedRun] = ()) -> None:
+    """Read every file of the study, open every model, and say how long the runs will take.
+
+    Reading a dataset by its name downloads it.
+    """
     refuse_impossible_settings(study)
     for name, of_measure in study.split_by_measure().items() or [("", study)]:
         with speak_of_measure(of_measure, name):
-            _try_preparing_steps(of_measure)
+            stages = _try_preparing_steps(of_measure)
     amounts_by_corpus: dict[str, list[Corpus]] = {}
     for model in study.models:
         loading.fetch_and_check_model(model)
@@ -31,17 +38,20 @@ def fetch_and_check(study: Study) -> None:
             amounts_by_corpus.setdefault(settings.model_dump_json(exclude={"tokens"}), []).append(settings)
     for amounts in amounts_by_corpus.values():  # if the corpus has enough text for the largest, it has for all
         corpus.load_splits(max(amounts, key=lambda amount: amount.tokens or 0))
+    announce_runs(study, runs, stages)
 
 
-def _try_preparing_steps(study: Study) -> None:
+def _try_preparing_steps(study: Study) -> dict[str, Stage[Any]]:
     stages: dict[str, Stage[Any]] = {}
     for step in study.steps:
         if isinstance(step, PreparingStep):
             stages[step.name] = pkgutil.resolve_name(step.function)(Job(restrict_study(study, step), stages))
+    return stages
 
 
 if __name__ == "__main__":  # a process of its own, so that Snakemake does not keep PyTorch in memory
     show_progress_without_warnings()  # the jobs will give the warnings
     log.info("Checking the study before training.")
     with leave_errors_beside(Path(sys.argv[1])), send_progress_of(CHECK):
-        fetch_and_check(Study.model_validate_json(sys.stdin.buffer.read()))
+        request = json.load(sys.stdin.buffer)
+        fetch_and_check(Study.model_validate(request["study"]), [PlannedRun(*run) for run in request["runs"]])

@@ -2,7 +2,7 @@
 
 import pkgutil
 
-from gardenpath.analyses.interface import PreparingStep, ScoringStep
+from gardenpath.analyses.interface import NetworkStep, PreparingStep, ScoringStep
 from gardenpath.analyses.jobs import Summary, SummaryJob, Tables, label_with_model, stack_tables
 from gardenpath.analyses.texts import TEXT_WORDS, name_texts
 from gardenpath.analyses.words import SURPRISAL
@@ -10,7 +10,7 @@ from gardenpath.pipeline.jobs.context import JobContext
 from gardenpath.pipeline.jobs.sentences import collect_words
 from gardenpath.pipeline.jobs.stages import StoredStage
 from gardenpath.report.results import StudyFacts
-from gardenpath.study.idle import warn_of_idle_settings
+from gardenpath.study.idle import warn_of_idle_settings, warn_of_skipped_models
 from gardenpath.study.study import PUBLISHED_TABLES
 
 
@@ -22,10 +22,12 @@ def gather_results(context: JobContext) -> None:
     for_report = [*prepared.values(), *scores, *(stage for stages in of_models.values() for stage in stages)]
     context.notes.extend(note for stage in for_report for note in stage.notes)
     warn_of_idle_settings(study)
+    warn_of_skipped_models(study)
 
     # A model's record comes from scoring its words, if it did, since only then are both word boundaries computed.
+    runs = [stage for step, stages in of_models.items() if isinstance(step, NetworkStep) for stage in stages]
     scoring = [stage for step, stages in of_models.items() if isinstance(step, ScoringStep) for stage in stages]
-    facts = _start_facts([model.name for model in study.models], [*scoring, *scores])
+    facts = _start_facts([model.name for model in study.models], [*runs, *scoring, *scores])
     words = collect_words(scores)
     columns = [column.name for column in SURPRISAL.columns if column.name != "model"]
     tables: Tables = stack_tables(

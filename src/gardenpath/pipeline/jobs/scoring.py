@@ -1,10 +1,13 @@
-"""The jobs that load a model: scoring the study's sentences, and the scoring steps of analyses."""
+"""The jobs that load a model: scoring the study's sentences, and the scoring and network steps of analyses."""
 
+import shutil
 import zlib
+from pathlib import Path
 
 import numpy as np
 
-from gardenpath.analyses.jobs import ScoringJob, label_with_model
+from gardenpath.analyses.interface import NetworkStep
+from gardenpath.analyses.jobs import RunJob, ScoringJob, label_with_model
 from gardenpath.analyses.words import SENTENCES, WORDS
 from gardenpath.models import loading, surprisal
 from gardenpath.models.protocol import Scorer
@@ -12,6 +15,7 @@ from gardenpath.models.record import ModelRecord, record_model
 from gardenpath.neural.hardware.gpu_locks import take_turns_on_gpus
 from gardenpath.pipeline.jobs.context import JobContext
 from gardenpath.pipeline.jobs.sentences import restore_sentences
+from gardenpath.pipeline.runs import name_runs, reset_surprisal_keys
 from gardenpath.text import Sentence
 
 
@@ -36,6 +40,25 @@ def run_scoring_step(context: JobContext) -> None:
     # The report lists the warnings of all models together.
     context.notes[:] = [note if note in of_loading else _name_model(note, model.name) for note in context.notes]
     context.save(label_with_model(model.name, tables), context.step.writes, _record_model(context, scorer))
+
+
+def run_network_step(context: JobContext) -> None:
+    step, model = context.step, reset_surprisal_keys(context.model)
+    assert isinstance(step, NetworkStep)
+    run = name_runs(step, context.study)[context.snakemake.wildcards.run_name]
+    checkpoint = Path(context.snakemake.params.checkpoint)
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    with take_turns_on_gpus(model.name):
+        record, training_notes = record_model(model, loading.load_scorer(model))
+        record.pop("method", None)  # No sentence is scored here.
+        of_loading = list(context.notes)
+        tables = context.call_step(RunJob, model=model, run=run, checkpoint=checkpoint)
+    named_notes = [note if note in of_loading else _name_model(note, model.name) for note in context.notes]
+    context.notes[:] = [*training_notes, *named_notes]
+    context.save(label_with_model(model.name, tables), step.writes, record)
+    if checkpoint.is_dir():
+        shutil.rmtree(checkpoint)
+    checkpoint.unlink(missing_ok=True)
 
 
 def _name_model(note: str, model: str) -> str:

@@ -3,20 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from gardenpath.analyses.interface import AnalysingStep, PreparingStep, ScoringStep
+from gardenpath.analyses.interface import AnalysingStep, NetworkStep, PreparingStep, ScoringStep
 from gardenpath.analyses.listing import STEPS
 from gardenpath.pipeline.progress.jobs import TrackedJob, estimate_time_left
 
-TITLES = CHECKING, PREPARING, TRAINING, SCORING, ANALYSING, WRITING = (
+TITLES = CHECKING, PREPARING, TRAINING, SCORING, TUNING, ANALYSING, WRITING = (
     "Checking the study",
     "Preparing the data",
     "Training",
     "Scoring",
+    "Tuning and probing",
     "Analysing",
     "Writing the results",
 )
 _STAGE_OF_RULE = {"list_sentences": PREPARING, "train": TRAINING, "score_words": SCORING}
-_STAGE_OF_STEP = {PreparingStep: PREPARING, ScoringStep: SCORING, AnalysingStep: ANALYSING}
+_STAGE_OF_STEP = {PreparingStep: PREPARING, ScoringStep: SCORING, NetworkStep: TUNING, AnalysingStep: ANALYSING}
 _MAX_JOBS_NAMED = 2
 
 
@@ -27,6 +28,8 @@ def track_job(planned: Mapping[str, str], model_names: Mapping[str, str]) -> Tra
     label = model_names.get(model, "")
     if planned.get("shards", "1") != "1":
         label += f" (part {planned['shard']} of {planned['shards']})"
+    if "run_name" in planned:
+        label += f" ({planned['run_name']})"
     # Every model is analysed on the same data, and its shards are of one size. Other jobs cannot be compared.
     kind = {ANALYSING: rule, SCORING: f"{rule} {model}"}.get(stage, "")
     return TrackedJob(planned["name"], stage, label, kind)
