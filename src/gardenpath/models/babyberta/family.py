@@ -62,7 +62,7 @@ class BabybertaFamily(TrainableFamily[Babyberta]):
         text = f"The model {name} was a BabyBERTa-style masked transformer ({describe_network(record['training'])})"
         return Claim(text, ("huebner2021",))
 
-    def describe_scoring(self, record: ModelRecord) -> Claim:
+    def describe_scoring(self, record: ModelRecord) -> Claim | None:
         return MASKED.describe_scoring(record)
 
 

@@ -94,8 +94,9 @@ class MaskedFamily(HuggingFaceFamily[Masked]):
         )
         return hub.is_masked(hub.read_config(settings))
 
-    def describe_scoring(self, record: ModelRecord) -> Claim:
-        return _METHODS[record["method"]]
+    def describe_scoring(self, record: ModelRecord) -> Claim | None:
+        """A model that was only fine-tuned or probed has no method."""
+        return _METHODS[record["method"]] if "method" in record else None
 
 
 TRANSFORMER = TransformerFamily()
