@@ -56,6 +56,15 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         raise GardenpathError(f"{path} is a damaged or cut-off {compression or 'data'} file. Copy it again.") from error
 
 
+def read_first_bytes(path: Path, count: int) -> bytes:
+    """Return the start of a file's unpacked content. It is empty for a file that `read_bytes` would refuse."""
+    try:
+        with path.open("rb") as raw:
+            return _open_unpacked(raw, _identify_compression(raw.peek(10))).read(count)
+    except (EOFError, OSError, zlib.error, lzma.LZMAError):
+        return b""
+
+
 def _identify_compression(start: bytes) -> str | None:
     return next((name for name, signature in _SIGNATURE_OF_COMPRESSION.items() if signature.match(start)), None)
 
