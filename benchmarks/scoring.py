@@ -64,10 +64,10 @@ def score_with_gardenpath(source, method, sentences):
     (bits, _), seconds = time_call(surprisal.compute_word_bits, model, sentences, "plain")
     flop = None
     if method is None:  # Each distinct prefix that a needed score follows costs two operations per weight.
+        encodings = model.pretrained.encode(sentences)
         prefixes = set()
-        for sentence, encoding in zip(sentences, model.pretrained.encode(sentences), strict=True):
-            end = sentence.spans[sentence.wanted_words[1] - 1][1] if sentence.wanted_words[1] else 0
-            prefixes.update(tuple(encoding.ids[:n]) for n in range(int((encoding.tokens["end"] <= end).sum())))
+        for ids, stop in zip(encodings.ids, encodings.wanted_stop, strict=True):
+            prefixes.update(tuple(ids[:length]) for length in range(stop))
         flop = 2 * len(prefixes) * sum(weight.numel() for weight in engine.network.parameters())
     return bits, seconds, measure_peak_gb(), flop
 

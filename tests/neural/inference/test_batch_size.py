@@ -25,4 +25,4 @@ def test_batches_grow_with_free_memory_and_shrink_with_width_and_precision():
 
 
 def test_a_cpu_is_given_batches_that_fit_its_cache():
-    assert choose_batch_tokens(torch.nn.Linear(2, 2)) == 1024
+    assert [choose_batch_tokens(torch.nn.Linear(2, width)) for width in (2, 2048, 50_000)] == [4096, 2048, 1024]

@@ -5,7 +5,9 @@ from torch import nn
 
 from gardenpath.neural.devices import measure_free_cuda_bytes
 
-_BATCH_TOKENS = {"cpu": 1024, "mps": 4096}  # On a CPU, a larger batch no longer fits the cache.
+_CPU_BATCH_TOKENS = (1024, 4096)
+_CPU_BATCH_VALUES = 2**22  # The output of one layer for a larger batch no longer fits the processor's cache.
+_MPS_BATCH_TOKENS = 4096
 _OTHER_BATCH_TOKENS = 2048
 _CUDA_BATCH_TOKENS = (256, 32_768)  # Beyond this range, a GPU gains no speed.
 _SHARE_OF_FREE_MEMORY = 0.5
@@ -25,7 +27,17 @@ def choose_batch_tokens(network: nn.Module) -> int:
     devices = {weight.device for weight in network.parameters()}
     if gpus := [device for device in devices if device.type == "cuda"]:
         return count_tokens_that_fit(network, min(map(measure_free_cuda_bytes, gpus)))
-    return _BATCH_TOKENS.get(devices.pop().type, _OTHER_BATCH_TOKENS)
+    device_type = devices.pop().type
+    if device_type == "cpu":
+        return _count_tokens_that_fit_the_cache(network)
+    return _MPS_BATCH_TOKENS if device_type == "mps" else _OTHER_BATCH_TOKENS
+
+
+def _count_tokens_that_fit_the_cache(network: nn.Module) -> int:
+    """A narrow network gets more tokens at once, since each call has a cost that does not depend on its size."""
+    widest = max(max(weight.shape, default=1) for weight in network.parameters())
+    fewest, most = _CPU_BATCH_TOKENS
+    return min(max(_CPU_BATCH_VALUES // widest, fewest), most)
 
 
 def count_tokens_that_fit(network: nn.Module, free_bytes: int) -> int:

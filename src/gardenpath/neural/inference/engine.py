@@ -133,10 +133,11 @@ class Engine:
         if batch.ends is None or batch.depths is None:
             return {}
         # Node i sees node j if j <= i < ends[j]. The mask is (lines, 1, i, j), and is added to the attention scores.
-        nodes = torch.arange(batch.width, dtype=torch.int16, device=self.device)
-        ends = send_array(batch.ends.astype(np.int16), self.device)[:, None, None, :]
-        hidden = torch.full((), torch.finfo(self.dtype).min, dtype=self.dtype, device=self.device)
-        mask = torch.where(nodes[:, None] < ends, (nodes > nodes[:, None]) * hidden, hidden)
+        # It is built by arithmetic, which a CPU does several times as fast as comparisons.
+        nodes = torch.arange(batch.width, dtype=torch.float32, device=self.device)
+        last_descendants = send_array(batch.ends.astype(np.float32) - 1, self.device)[:, None, None, :]
+        is_hidden = (nodes[:, None] - last_descendants).clamp_(min=nodes - nodes[:, None]).clamp_(0, 1)
+        mask = is_hidden.to(self.dtype).mul_(torch.finfo(self.dtype).min)
         return {"attention_mask": mask, "position_ids": send_array(batch.depths, self.device)}
 
     def _compute_logit_blocks(self, outputs: Tensor) -> Iterator[Tensor]:
