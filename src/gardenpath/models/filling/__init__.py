@@ -1,0 +1,1 @@
+"""Asking a model which word belongs in a blank."""
