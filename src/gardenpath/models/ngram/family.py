@@ -25,15 +25,17 @@ class NgramFamily(TrainableFamily[Ngram]):
     stored_files = (ARPA,)
     file_suffixes = (".arpa", ".gz", ".bin", ".binary", ".klm")
     caches_scores = True
-    equalises_prefixes = False  # KenLM has no batches, so the same words always get the same values.
+    equalises_prefixes = False  # The same words always get the same values, whatever else is in the batch.
 
     def train(self, settings: Ngram, splits: Splits, folder: Path, checkpoint: Path | None) -> TrainingResults:
-        from gardenpath.models.ngram import kneser_ney, scorer
+        from gardenpath.models.ngram import kneser_ney, quick_form, scorer
 
         kneser_ney.write_arpa(splits.train, splits.vocabulary, settings.order, folder / ARPA)
+        sorted_ngrams = quick_form.write_quick_form(folder / ARPA)
         if len(splits.test) == 0:
             return {"test_perplexity": None}
-        return {"test_perplexity": scorer.compute_perplexity(folder / ARPA, splits.test, splits.vocabulary)}
+        model = sorted_ngrams or scorer.Kenlm(folder / ARPA)
+        return {"test_perplexity": scorer.compute_perplexity(model, splits.test, splits.vocabulary)}
 
     def load_trained(self, settings: Ngram, folder: Path, manifest: Manifest) -> Scorer:
         from gardenpath.models.ngram.scorer import NgramModel

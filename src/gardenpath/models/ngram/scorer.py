@@ -1,4 +1,4 @@
-"""N-gram models in ARPA or KenLM's binary format, queried through KenLM."""
+"""N-gram models in ARPA or KenLM's binary format, queried through KenLM or, if large, through their quick form."""
 
 import gzip
 import math
@@ -6,21 +6,27 @@ import mmap
 import re
 import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import kenlm
 import numpy as np
+from numpy.typing import NDArray
 
 from gardenpath.corpora.corpus import Ids, split_into_sentences
 from gardenpath.corpora.vocabulary import Vocabulary, WordEncoding
-from gardenpath.corpora.word_tokens import START
+from gardenpath.corpora.word_tokens import END, START
 from gardenpath.errors import GardenpathError, shorten_error
-from gardenpath.io.files import compute_checksum
+from gardenpath.io.checksums import recall_checksum
+from gardenpath.models.ngram.arpa import open_unzipped
 from gardenpath.models.ngram.placeholders import PLACEHOLDER_BITS
+from gardenpath.models.ngram.quick_form import open_quick_form
+from gardenpath.models.ngram.sorted_ngrams import SortedNgrams
 from gardenpath.models.protocol import ModelInfo, create_tokens
 from gardenpath.models.settings import Scoring
 from gardenpath.ragged import Ragged
@@ -28,6 +34,7 @@ from gardenpath.text import Sentence
 
 _BINARY_SIGNATURE = b"mmap lm "
 _BITS_PER_LOG10 = math.log2(10)
+_SENTENCES_PER_BATCH = 10_000
 
 
 class NgramModel:
@@ -44,7 +51,7 @@ class NgramModel:
     def info(self) -> ModelInfo:
         info: ModelInfo = {
             "family": "ngram",
-            "content": f"sha256:{compute_checksum(self.path)}",
+            "content": f"sha256:{recall_checksum(self.path)}",
             "start_token": self.start_token,
             "splits_sentences": self.vocabulary.splits_sentences,
         }
@@ -53,48 +60,66 @@ class NgramModel:
         return info
 
     @cached_property
-    def kenlm(self) -> Any:
+    def _ngrams(self) -> "SortedNgrams | Kenlm":
         """The model itself, which is loaded only once a score is not in the cache."""
-        return open_kenlm(self.path)
+        with _explain_errors(self.path):
+            return open_quick_form(self.path) or Kenlm(self.path)
 
     def score(self, sentences: Sequence[Sentence]) -> Ragged:
         # One array is filled for all the texts, since making one for each takes longer than KenLM's own work.
         encodings = [self.vocabulary.encode(text) for text in sentences]
         tokens = create_tokens([span for encoding in encodings for span in encoding.spans])
         tokens["unknown"] = [is_unknown for encoding in encodings for is_unknown in encoding.is_unknown]
-        log10_probabilities = [log10 for encoding in encodings for log10 in self._query_text(encoding)]
-        tokens["bits"] = np.array(log10_probabilities) * -_BITS_PER_LOG10
+        tokens["bits"] = self._query(encodings) * -_BITS_PER_LOG10
         return Ragged.from_lengths(tokens, [len(encoding.spans) for encoding in encodings])
 
-    def _query_text(self, encoding: WordEncoding) -> list[float]:
-        first_sentence, *later_sentences = encoding.sentences
-        log10_probabilities = self._query(first_sentence, self.start_token)
-        if self.start_token is None and log10_probabilities:
-            log10_probabilities[0] = math.nan
-        for words in later_sentences:
-            log10_probabilities += self._query(words, START)
-        return log10_probabilities
-
-    def _query(self, words: list[str], start_token: str | None) -> list[float]:
-        """Return the log10 probability of each word of one sentence."""
-        # KenLM adds <s> itself. Any other start token is given as a first word, whose own score is dropped.
-        context = [] if start_token is None or start_token == START else [start_token]
-        scores = self.kenlm.full_scores(" ".join(context + words), bos=start_token == START, eos=False)
-        return [log10 for log10, _, _ in scores][len(context) :]
+    def _query(self, encodings: Sequence[WordEncoding]) -> NDArray[np.float64]:
+        """Return the log10 probability of each token of the texts."""
+        sentences, has_start_token = [], []
+        for encoding in encodings:
+            for number, words in enumerate(encoding.sentences):
+                start_token = self.start_token if number == 0 else START
+                if words:
+                    sentences.append(words if start_token is None else [start_token, *words])
+                    has_start_token.append(start_token is not None)
+        if not sentences:
+            return np.empty(0)
+        log10_probabilities = self._ngrams.query(sentences).astype(np.float64)
+        first_tokens = _find_first_tokens(sentences)
+        log10_probabilities[first_tokens] = math.nan  # These have no context.
+        return np.delete(log10_probabilities, first_tokens[has_start_token])
 
     def _scores_unknown_words(self) -> bool:
         log10 = self.unigrams.get(self.vocabulary.unknown_word, -math.inf)
         if log10 is None:
-            log10 = self.kenlm.score(self.vocabulary.unknown_word, bos=False, eos=False)
-        return bool(log10 * -_BITS_PER_LOG10 <= PLACEHOLDER_BITS)
+            log10 = float(self._ngrams.query([[self.vocabulary.unknown_word]])[0])
+        return log10 * -_BITS_PER_LOG10 <= PLACEHOLDER_BITS
 
 
-def compute_perplexity(path: Path, ids: Ids, vocabulary: Sequence[str]) -> float:
+class Kenlm:
+    """KenLM's own model, which is queried as `SortedNgrams` is."""
+
+    def __init__(self, path: Path) -> None:
+        self._model = open_kenlm(path)
+
+    def query(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.float32]:
+        """Return the log10 probability of each word of each sentence, given the words before it, in one array."""
+        scores = (self._model.full_scores(" ".join(words), bos=False, eos=False) for words in sentences)
+        return np.array([log10 for of_sentence in scores for log10, _, _ in of_sentence], dtype=np.float32)
+
+
+def compute_perplexity(model: SortedNgrams | Kenlm, ids: Ids, vocabulary: Sequence[str]) -> float:
     """Return the model's perplexity per token of a corpus's split, with the end of each sentence."""
-    model = open_kenlm(path)
-    texts = (" ".join(vocabulary[id_] for id_ in sentence[:-1]) for sentence in split_into_sentences(ids))
-    total_log10 = sum(model.score(text) for text in texts)
+    sentences = ([START, *(vocabulary[id_] for id_ in sentence[:-1]), END] for sentence in split_into_sentences(ids))
+    total_log10 = 0.0
+    while batch := list(islice(sentences, _SENTENCES_PER_BATCH)):
+        total_log10 += np.delete(model.query(batch), _find_first_tokens(batch)).sum(dtype=np.float64)
     return float(10 ** (-total_log10 / len(ids)))
+
+
+def _find_first_tokens(sentences: Sequence[Sequence[str]]) -> NDArray[np.intp]:
+    """Return the place of each sentence's first token among the tokens of all."""
+    return np.cumsum([0, *map(len, sentences[:-1])])
 
 
 def open_kenlm(path: Path) -> Any:
@@ -110,7 +135,7 @@ def open_kenlm(path: Path) -> Any:
 def _explain_errors(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, IndexError, EOFError) as error:
+    except (OSError, ValueError, IndexError, EOFError, zlib.error) as error:
         reason = shorten_error(str(error).rsplit("threw", 1)[-1], 300)
         raise GardenpathError(
             f"{path} cannot be read as an ARPA or KenLM file ({reason}). Check that it is whole. A table of "
@@ -118,15 +143,9 @@ def _explain_errors(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _open_unzipped(path: Path) -> Any:
-    with path.open("rb") as file:
-        is_zipped = file.read(2) == b"\x1f\x8b"
-    return gzip.open(path) if is_zipped else path.open("rb")
-
-
 def _read_unigrams(path: Path) -> Mapping[str, float | None]:
     """Return each word with its log10 probability, or with None if only KenLM can read that from a binary file."""
-    with _open_unzipped(path) as file:
+    with open_unzipped(path) as file:
         if file.read(len(_BINARY_SIGNATURE)) == _BINARY_SIGNATURE:
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
                 start = content.rfind(b"<unk>\0")  # The words close the file, and <unk> is the first of them.
@@ -149,7 +168,7 @@ def _make_loadable(path: Path, scratch: Path) -> Path:
 
     KenLM needs at least bigrams, and unpacks gzip only if it was compiled with zlib.
     """
-    with _open_unzipped(path) as file:
+    with open_unzipped(path) as file:
         head = file.read(4096)
         if re.search(rb"ngram 1\s*=", head) and not re.search(rb"ngram 2\s*=", head):
             scratch.write_bytes(_add_idle_bigram(head + file.read()))
