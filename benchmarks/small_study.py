@@ -55,15 +55,32 @@ def count_seconds_of_children():
     return usage.ru_utime + usage.ru_stime
 
 
-def time_study(code, study, out):
-    """Return the processor seconds of a run and of all its jobs, with the code as it is after its first use."""
+def time_run(code, out, *arguments):
+    """Return the processor seconds of `gardenpath run` and of all its jobs."""
     environment = os.environ | {"PYTHONPATH": str(code / "src"), "GARDENPATH_CACHE": f"{out}-cache"}
-    command = [sys.executable, "-m", "gardenpath", "run", study, "--out", out, "--cores", "2"]
-    subprocess.run([sys.executable, "-m", "compileall", "-q", code / "src"], check=True)  # as pip does
-    subprocess.run([*command, "--dry-run"], env=environment, capture_output=True, check=True)
+    command = [sys.executable, "-m", "gardenpath", "run", "--out", out, "--cores", "2", *arguments]
     before = count_seconds_of_children()
     subprocess.run(command, env=environment, capture_output=True, check=True)
     return count_seconds_of_children() - before
+
+
+def compile_code(code):
+    subprocess.run([sys.executable, "-m", "compileall", "-q", code / "src"], check=True)  # as pip does
+
+
+def time_study(code, study, out):
+    """Return the processor seconds of a run, with the code as it is after its first use."""
+    compile_code(code)
+    time_run(code, out, study, "--dry-run")
+    return time_run(code, out, study)
+
+
+def print_comparison(commit, earlier, now, folder):
+    """`folder` holds the results folders `earlier` and `now`."""
+    print(f"{commit}: {earlier:.1f} processor seconds")
+    print(f"This code: {now:.1f} processor seconds, which is {now / earlier:.2f} of that")
+    differences = list_differences(folder / "earlier/tables", folder / "now/tables")
+    print(f"Columns that differ: {', '.join(differences) or 'none'}")
 
 
 def list_differences(earlier_tables, tables):
@@ -92,10 +109,7 @@ def main(commit="671e655"):
         check_out(commit, folder / "release")
         earlier = time_study(folder / "release", folder / "study.yaml", folder / "earlier")
         now = time_study(ROOT, folder / "study.yaml", folder / "now")
-        print(f"{commit}: {earlier:.1f} processor seconds")
-        print(f"This code: {now:.1f} processor seconds, which is {now / earlier:.2f} of that")
-        differences = list_differences(folder / "earlier/tables", folder / "now/tables")
-        print(f"Columns that differ: {', '.join(differences) or 'none'}")
+        print_comparison(commit, earlier, now, folder)
 
 
 if __name__ == "__main__":

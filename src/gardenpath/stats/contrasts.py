@@ -119,6 +119,7 @@ class Contrasts:
         self._weight = self._cell_weight / np.bincount(self._unit_cell)[self._unit_cell]  # w_r
 
         self.item_of_unit = get_group_values(self._unit, responses["cluster"].to_numpy()[self._response])
+        self._groupings: dict[tuple[str, ...], _Grouping] = {}  # Each fit asks for the same ones.
 
     def compute_unit_values(self, measure: Floats, among: Mask | None = None) -> Floats:
         """Return each unit's contrast. `among` marks the responses to use; a unit that then lacks a cell gets NaN."""
@@ -137,7 +138,9 @@ class Contrasts:
             by: ["suite", "contrast"], ["suite"], ["circuit"], or [] for one overall estimate. A suite is the mean of
                 its units. A circuit, like the whole, is the mean of its suites that have enough data.
         """
-        grouping = self._group_units(by)
+        if tuple(by) not in self._groupings:
+            self._groupings[tuple(by)] = self._group_units(by)
+        grouping = self._groupings[tuple(by)]
         group, weight = self._weigh_entries(grouping)
         values = _sum_signed_terms(group, weight[:, None] * measures[self._response])
         values[grouping.n_strata == 0] = np.nan

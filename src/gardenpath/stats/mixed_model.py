@@ -12,8 +12,10 @@ from gardenpath.errors import GardenpathError
 from gardenpath.stats.arrays import Floats, Mask
 from gardenpath.stats.formulas import RandomTerm
 from gardenpath.stats.least_squares import LinearFit
+from gardenpath.stats.variances import search_for_theta
 
 _SMALLEST_START = 0.02
+_MAX_GRADIENT_PER_ROW = 1e-6  # beyond this, mixedlm's default optimiser does not accept a fit
 
 
 def fit_mixed_model(
@@ -42,7 +44,7 @@ def fit_mixed_model(
             if logistic:
                 model: Any = mixedlm.glmer(formula, data, family=mixedlm.families.Binomial(), start=start)
             else:
-                model = mixedlm.lmer(formula, data, REML=False, start=start)
+                model = _fit_linear_model(formula, data, start)
             covariance = model.vcov()
         except (ValueError, RuntimeError, np.linalg.LinAlgError):
             return None
@@ -59,6 +61,18 @@ def fit_mixed_model(
         singular=model.isSingular(),
         theta=model.theta.astype(float),
     )
+
+
+def _fit_linear_model(formula: str, data: pd.DataFrame, start: Floats | None) -> Any:
+    """Have `mixedlm` confirm the result of the quick search. If either fails, it makes its own, longer search."""
+    theta = search_for_theta(mixedlm.lFormula(formula, data, REML=False).matrices, start)
+    if theta is not None:
+        tolerance = _MAX_GRADIENT_PER_ROW * len(data)
+        control = mixedlm.lmerControl("L-BFGS-B", use_analytic_gradient=True, restart_edge=False, gtol=tolerance)
+        model = mixedlm.lmer(formula, data, REML=False, start=theta, control=control)
+        if model.converged:
+            return model
+    return mixedlm.lmer(formula, data, REML=False, start=start)
 
 
 def _write_in_plain_names(

@@ -60,7 +60,9 @@ def test_a_structure_that_does_not_converge_is_simplified_and_named(planted, mon
     lmer = mixedlm.lmer
 
     def one_step_for_slopes(formula, data, **options):
-        return lmer(formula, data, **options, control=mixedlm.LmerControl(maxiter=1 if "||" in formula else 1000))
+        if "||" in formula:
+            options |= {"start": None, "control": mixedlm.LmerControl(maxiter=1)}
+        return lmer(formula, data, **options)
 
     monkeypatch.setattr(mixedlm, "lmer", one_step_for_slopes)
     fit = fit_linking_model(add_surprisal(planted.responses, WORDS)[:8000], plan_regression(AnalysisSettings(), 0))

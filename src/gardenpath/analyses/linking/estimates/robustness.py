@@ -38,15 +38,21 @@ def tabulate_robustness(
     experiment: Experiment,
     words: pd.DataFrame,
     rows: pd.DataFrame,
+    contrasts: Contrasts,
     fits: Mapping[str, Fit],
     analysis: AnalysisSettings,
     lags: int,
 ) -> pd.DataFrame:
-    """Return a row for each choice. `rows` and `fits` are the responses and the fits of the planned analysis."""
+    """Return a row for each choice. `rows`, `contrasts` and `fits` are those of the planned analysis."""
     results = []
+    planned_fit = fits[analysis.slope_from]
     for choice in _list_choices(words, rows, fits, analysis, lags):
         try:
-            result = _analyse_choice(choice, experiment, fits[analysis.slope_from], analysis)
+            usable = choice.rows[find_usable_rows(choice.rows, choice.regression)]
+            # The weights of the contrasts depend only on which responses are analysed.
+            has_same_rows = usable.index.equals(rows.index)
+            of_choice = contrasts if has_same_rows else Contrasts(usable, experiment.cells, experiment.contrasts)
+            result = _analyse_choice(replace(choice, rows=usable), of_choice, planned_fit, analysis)
         except CannotFit as reason:
             result = {"note": f"not computed: {reason}"}
         results.append({"choice": choice.label, **result})
@@ -54,10 +60,9 @@ def tabulate_robustness(
 
 
 def _analyse_choice(
-    choice: _Choice, experiment: Experiment, planned_fit: Fit, analysis: AnalysisSettings
+    choice: _Choice, contrasts: Contrasts, planned_fit: Fit, analysis: AnalysisSettings
 ) -> dict[str, object]:
-    rows = choice.rows[find_usable_rows(choice.rows, choice.regression)]
-    contrasts = Contrasts(rows, experiment.cells, experiment.contrasts)
+    rows = choice.rows
     if contrasts.units.empty:
         raise CannotFit("no item has all its cells")
     fit = choice.earlier_fit or fit_linking_model(

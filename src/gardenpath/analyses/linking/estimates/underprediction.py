@@ -80,7 +80,7 @@ def analyse_model(
     empty_rows = suites_without_data.assign(verdict=TOO_LITTLE_DATA, n_items=0, n_contrasts=0)
     tables["effects"] = pd.concat([tables["effects"], empty_rows])
     if analysis.robustness:
-        tables["robustness"] = tabulate_robustness(experiment, words, rows, fits, analysis, lags)
+        tables["robustness"] = tabulate_robustness(experiment, words, rows, contrasts, fits, analysis, lags)
     return tables
 
 
@@ -151,8 +151,8 @@ def _describe_fits(rows: pd.DataFrame, cells: pd.DataFrame, fits: Mapping[str, F
 
 def _report_lost_contrasts(model: str, experiment: Experiment, contrasts: Contrasts) -> pd.DataFrame:
     """Warn of the contrasts that no item has data for, in suites that were read. Return the suites that lost all."""
-    planned = experiment.contrasts[experiment.contrasts["suite"].isin(experiment.cells["suite"])]
-    suite_has_data = planned["suite"].isin(contrasts.units["suite"])
+    planned = experiment.contrasts[experiment.contrasts["suite"].isin(experiment.cells["suite"].unique())]
+    suite_has_data = planned["suite"].isin(contrasts.units["suite"].unique())
     suites_without_data = planned[~suite_has_data].drop_duplicates("suite")[["suite", "circuit"]]
     if not suites_without_data.empty:
         names = ", ".join(suites_without_data["suite"])

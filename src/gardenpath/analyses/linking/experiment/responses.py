@@ -128,7 +128,8 @@ def prepare_experiment(
     # A region that a suite's own prediction tests is no ordinary word, even if the study contrasts another.
     tested_cells = _list_tested_cells(layout, suites)
     responses["critical"] |= find_responses_in_cells(responses, cells, tested_cells)
-    responses["filler"] = ~responses.index.isin(cells.loc[cells["suite"].isin(tested_cells["suite"]), "response"])
+    tested_suites = tested_cells["suite"].unique()
+    responses["filler"] = ~responses.index.isin(cells.loc[cells["suite"].isin(tested_suites), "response"])
     if analysis.residualise_length:
         responses = responses.assign(unadjusted_rt_ms=responses["rt_ms"], rt_ms=residualise_on_length(responses))
     warn_of_merged_groups(responses, cells, analysis)

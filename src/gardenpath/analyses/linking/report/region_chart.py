@@ -54,9 +54,10 @@ def draw_regions(
 
 
 def _draw_lines(axes: Axes, means: pd.DataFrame, column: str, regions: pd.Index, handles: Mapping[str, Line2D]) -> None:
+    means = means.assign(x=regions.get_indexer(means["region"]))
+    means = means[means["x"] >= 0].sort_values("x", kind="stable")
     for number, (condition, handle) in enumerate(handles.items()):
         rows = means[means["condition"] == condition]
-        rows = rows.assign(x=regions.get_indexer(rows["region"])).query("x >= 0").sort_values("x")
         x = rows["x"] + 0.24 * ((number + 0.5) / len(handles) - 0.5)  # Each condition's interval has its own place.
         colour = handle.get_color()
         axes.plot(x, rows[column], color=colour, marker=handle.get_marker(), linestyle=handle.get_linestyle())
