@@ -20,10 +20,10 @@ from gardenpath.report.document import Document
 _FORMATS: dict[str, dict[str, Any]] = {
     "pdf": {"metadata": {"CreationDate": None}},
     "svg": {"metadata": {"Date": None}},
-    "png": {"pil_kwargs": {"compress_level": 3}},
+    "png": {"pil_kwargs": {"compress_level": 1}},
 }
-# A PDF gives each glyph's place, so it needs none of a font's tables for placing and joining glyphs.
-_UNUSED_FONT_TABLES = ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
+# A PDF gives each glyph's place, so it needs none of a font's tables for placing, joining and naming glyphs.
+_UNUSED_FONT_TABLES = ["GDEF", "GPOS", "GSUB", "MATH", "kern", "post"]
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,8 @@ def _skip_unused_font_tables() -> Iterator[None]:
         for table in _UNUSED_FONT_TABLES:
             if table in font:
                 del font[table]
+        if "glyf" in font:  # Without their table, the glyphs' names would be worked out slowly, and any will do.
+            font.setGlyphOrder([".notdef", *map(str, range(1, font["maxp"].numGlyphs))])
         return font
 
     subset.load_font = load_without_unused_tables

@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -33,14 +33,23 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], path: Path) -> None:
 
 
 def _fill_sheet(sheet: Worksheet, table: pd.DataFrame, stays_text: Format) -> None:
-    """A missing value has no cell. Text that looks like a formula or an error stays text even after an edit."""
+    """A missing value has no cell. Each distinct value of a column is looked at once, since most are repeated."""
     for column, (name, values) in enumerate(table.items()):
-        cells = [name, *values.astype(object).where(values.notna(), None)]
-        for row, value in enumerate(cells):
-            if isinstance(value, bool | np.bool_):
-                sheet.write_boolean(row, column, value)
-            elif isinstance(value, int | float | np.number) and math.isfinite(value):
-                sheet.write_number(row, column, value)
-            elif value is not None:
-                text = _FORBIDDEN_IN_XML.sub("\ufffd", str(value))
-                sheet.write_string(row, column, text, stays_text if text.startswith(("=", "#")) else None)
+        write, arguments = _choose_writer(sheet, name, stays_text)
+        write(0, column, *arguments)
+        # In a column of mixed types, True and 1 would count as one value.
+        codes, distinct = (np.arange(len(values)), values) if values.dtype == object else pd.factorize(values)
+        writers = [_choose_writer(sheet, value, stays_text) for value in distinct.tolist()]
+        for row in np.flatnonzero(values.notna()).tolist():
+            write, arguments = writers[codes[row]]
+            write(row + 1, column, *arguments)
+
+
+def _choose_writer(sheet: Worksheet, value: object, stays_text: Format) -> tuple[Callable[..., int], list[object]]:
+    """Text that looks like a formula or an error stays text even after an edit."""
+    if isinstance(value, bool | np.bool_):
+        return sheet.write_boolean, [value]
+    if isinstance(value, int | float | np.number) and math.isfinite(value):
+        return sheet.write_number, [value]
+    text = _FORBIDDEN_IN_XML.sub("\ufffd", str(value))
+    return sheet.write_string, [text, stays_text if text.startswith(("=", "#")) else None]

@@ -1,9 +1,12 @@
 """Accuracies with confidence intervals: of one set of outcomes, and of the unweighted mean of several sets."""
 
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
+
+from gardenpath.stats.arrays import Floats
 
 ALL = "All"  # the label of the row that sums up all groups
 
@@ -14,18 +17,23 @@ def compute_accuracies(outcomes: pd.DataFrame, by: Sequence[str], level: float =
     `outcomes` has the columns `correct` and `tied`. A tie is not correct. An outcome that could not be computed is
     counted under `n_missing`, and not under `n_items`.
     """
-    from statsmodels.stats.proportion import proportion_confint  # slow to import
-
     groups = outcomes.groupby(list(by), sort=False, observed=True)
     table = groups.agg(n_items=("correct", "count"), accuracy=("correct", "mean"), ties=("tied", "sum"))
     table = table.astype({"n_items": int, "accuracy": float})
     accuracy = table["accuracy"].to_numpy()
     n_items = table["n_items"].where(table["n_items"] > 0).to_numpy(float)
-    low, high = proportion_confint(accuracy * n_items, n_items, alpha=1 - level, method="wilson")
+    low, high = _compute_wilson_interval(accuracy, n_items, level)
     # At an accuracy of 0 or 1, rounding could leave the accuracy just outside its own interval.
     table.insert(2, "low", np.clip(low, 0, accuracy))
     table.insert(3, "high", np.clip(high, accuracy, 1))
     return table.assign(n_missing=groups.size() - table["n_items"]).reset_index()
+
+
+def _compute_wilson_interval(p: Floats, n: Floats, level: float) -> tuple[Floats, Floats]:
+    """Return (p + z²/2n ± z √(p (1 − p) / n + z²/4n²)) / (1 + z²/n). statsmodels would take a second to import."""
+    z = NormalDist().inv_cdf((1 + level) / 2)
+    centre, margin = p + z**2 / (2 * n), z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2))
+    return (centre - margin) / (1 + z**2 / n), (centre + margin) / (1 + z**2 / n)
 
 
 def repeat_under_all(rows: pd.DataFrame, group: str) -> pd.DataFrame:

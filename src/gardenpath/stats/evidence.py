@@ -1,9 +1,6 @@
 """Weighing evidence: Holm's correction for multiple tests, and the Bayes factor for two samples."""
 
-import gc
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,29 +12,16 @@ _LARGEST_EXPONENT = 700  # exp() overflows a little above this
 
 
 def adjust_by_holm(p: Floats) -> Floats:
-    """Return p-values with Holm's correction. A missing p-value stays missing, and does not count as a test."""
-    from statsmodels.stats.multitest import multipletests  # slow to import
+    """Return p-values with Holm's correction. A missing p-value stays missing, and does not count as a test.
 
-    tested = np.isfinite(p)
-    adjusted = np.full(len(p), np.nan)
-    if tested.any():
-        with _skip_full_garbage_collection():
-            adjusted[tested] = multipletests(p[tested], method="holm")[1]
-    return adjusted
-
-
-@contextmanager
-def _skip_full_garbage_collection() -> Iterator[None]:
-    """Hide the existing objects from the `gc.collect()` that statsmodels makes in every Holm correction.
-
-    Once torch is loaded, that call takes longer than simulating and analysing a whole experiment.
+    The k-th smallest of m is multiplied by m − k + 1, and none may end up below a smaller one. statsmodels has this
+    too, but importing it would add a second to every study.
     """
-    gc.collect(generation=1)  # recent garbage would otherwise pile up among the old objects
-    gc.freeze()
-    try:
-        yield
-    finally:
-        gc.unfreeze()
+    tested = np.flatnonzero(np.isfinite(p))
+    ascending = tested[np.argsort(p[tested])]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[ascending] = np.maximum.accumulate(p[ascending] * np.arange(len(tested), 0, -1)).clip(max=1)
+    return adjusted
 
 
 def compute_bayes_factor(first_sample: ArrayLike, second_sample: ArrayLike) -> float:

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from gardenpath.analyses.interface import AnalysingStep
 from gardenpath.analyses.listing import STEPS
 from gardenpath.pipeline.flags import is_dry_run
 from gardenpath.pipeline.starting.forking import Request, WarmProcess, wait_for_job
@@ -79,8 +78,6 @@ def _list_shared_modules(rule: str, study: dict[str, Any]) -> list[str]:
         if study.get("human"):
             modules += ["scipy.optimize", "wordfreq"]
         modules.append(STEPS[rule].function.split(":")[0])
-        if isinstance(STEPS[rule], AnalysingStep):
-            modules.append("scipy.stats")
     return modules
 
 
