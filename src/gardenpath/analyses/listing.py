@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gardenpath.analyses.cloze import FILL_IN
 from gardenpath.analyses.curves import CURVES
 from gardenpath.analyses.factorial import FACTORIAL
 from gardenpath.analyses.interface import Analysis
@@ -10,6 +11,7 @@ from gardenpath.analyses.overview import OVERVIEW
 from gardenpath.analyses.pairs import PAIRS
 from gardenpath.analyses.predictive_power import PREDICTIVE_POWER
 from gardenpath.analyses.suites import SUITES
+from gardenpath.analyses.understanding import UNDERSTANDING
 
 ANALYSES: tuple[Analysis[Any], ...] = (
     SUITES,
@@ -18,6 +20,8 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     FACTORIAL,
     OVERVIEW,
     PAIRS,
+    FILL_IN,
+    UNDERSTANDING,
     CURVES,
 )
 STEPS = {step.name: step for analysis in ANALYSES for step in analysis.steps}

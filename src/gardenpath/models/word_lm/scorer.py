@@ -82,7 +82,7 @@ class WordModel:
         sequences, targets, first_tokens = [], [], []
         wanted = zip(*(bounds.tolist() for bounds in Words(sentences).find_wanted_tokens(tokens)), strict=True)
         for encoding, wanted_tokens, start in zip(encodings, wanted, tokens.starts.tolist(), strict=True):
-            for first, sequence, its_targets in self._plan_passes(encoding.sentences, wanted_tokens):
+            for first, sequence, its_targets in self.plan_passes(encoding.sentences, wanted_tokens):
                 sequences.append(sequence)
                 targets.append(its_targets)
                 first_tokens.append(start + first)
@@ -98,7 +98,7 @@ class WordModel:
         tokens.values["entropy_bits"][scored] = answers[:, ENTROPY]
         return tokens
 
-    def _plan_passes(
+    def plan_passes(
         self, sentences: list[list[str]], wanted: Span
     ) -> Iterator[tuple[int, tuple[int, ...], list[int]]]:
         """For each sentence of a text, yield the index of its first token to score, the inputs and the targets."""
