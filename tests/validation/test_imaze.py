@@ -13,6 +13,7 @@ from gardenpath.analyses.linking.estimates.underprediction import analyse_model
 from gardenpath.analyses.linking.experiment.predictors import add_surprisal
 from gardenpath.analyses.linking.regression import Regression
 from gardenpath.analyses.linking.settings import AnalysisSettings
+from gardenpath.human.imaze_download import check_imaze_download
 from gardenpath.stats.contrasts import Contrasts
 from gardenpath.stimuli.suites.reading import read_suites
 from gardenpath.study import load_study
@@ -157,6 +158,7 @@ def test_one_study_serves_a_file_laid_out_like_the_authors(data, experiment, tmp
         first[900:1200].assign(rt="None", correct="no"),
     ]
     pd.concat([real, *added]).assign(group=101, condition="match_sing", region_number=3).to_csv(tmp_path / "full.csv")
+    check_imaze_download(tmp_path / "full.csv")
     full = prepare_like_the_study(tmp_path / "full.csv")
     assert full.responses["rt_ms"].equals(experiment.responses["rt_ms"])
     assert full.exclusions.query("rows > 0")["rows"].tolist() == [500, 300, 400]

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from gardenpath.errors import GardenpathError, log
-from gardenpath.human import questions
+from gardenpath.human import imaze_download, questions
 from gardenpath.human.design_labels import check_labels
 from gardenpath.human.eye_tracking.summary import EyeSummary, combine_summaries, format_fixations
 from gardenpath.human.measures.listing import TASKS
@@ -213,6 +213,8 @@ def _adopt_design_columns(human: Human, design: Design) -> Human:
 
 def _read_files(human: Human, covariates: Sequence[str], labels: Sequence[str], materials: Materials) -> list[_File]:
     paths = datasets.expand_sources(human.source, "human")
+    if imaze_download.DATASET in human.source:
+        imaze_download.check_imaze_download(*datasets.fetch_dataset(imaze_download.DATASET))
     checksums = _compute_distinct_checksums(paths)
     where, practice = Selector(human.where, "where"), None
     if human.exclude.practice and isinstance(human.exclude.practice, dict):
