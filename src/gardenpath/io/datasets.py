@@ -22,7 +22,7 @@ from gardenpath.io.files import STDIN, find_cache_folder, list_visible_files, wr
 class Dataset:
     """An entry of datasets.json."""
 
-    kind: str  # what reads it: corpus, treebank, suites, pairs, human or texts, or one analysis
+    kind: str  # what reads it: corpus, treebank, suites, pairs, human, texts or program, or one analysis
     url: str
     credit: str
     files: dict[str, str]  # each file's path after `url`, and its git blob id or else its SHA-256
