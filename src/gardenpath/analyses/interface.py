@@ -62,8 +62,15 @@ class PreparingStep(Step, Generic[Facts]):
     """
 
 
+@dataclass(frozen=True, kw_only=True)
 class ScoringStep(Step):
-    """A step that loads each model. Its function takes a `ScoringJob`, and returns tables to publish."""
+    """A step that loads each model. Its function takes a `ScoringJob`, and returns tables to publish.
+
+    Attributes:
+        applies_to: Returns whether the step has a job for a model, if it does not for every one.
+    """
+
+    applies_to: Callable[[ModelSettings], bool] = lambda model: True
 
 
 class AnalysingStep(Step):

@@ -54,3 +54,11 @@ def tabulate_sentences(sentences: Iterable[Sentence]) -> "pd.DataFrame":
     # As categories, the texts are stored once and not on each of their rows.
     table = pd.DataFrame(rows, columns=["sentence", "start", "end"], dtype=object)
     return table.astype({"sentence": "category", "start": int, "end": int})
+
+
+def restore_sentences(table: "pd.DataFrame") -> list[Sentence]:
+    """Return each text of a table `SENTENCES` once, cut into words wherever any of its rows starts."""
+    starts: dict[str, list[int]] = {}
+    for text, start in zip(table["sentence"].tolist(), table["start"].tolist(), strict=True):
+        starts.setdefault(text, []).append(start)
+    return [Sentence.from_text(text, breaks) for text, breaks in starts.items()]

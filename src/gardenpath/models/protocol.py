@@ -75,6 +75,8 @@ class ModelInfo(TypedDict):
     """Present if the model gives unknown words no probability."""
     tf32: NotRequired[Literal[False]]
     """Present where an earlier version computed in TF32, so that those less exact scores are not reused."""
+    beams: NotRequired[list[int]]
+    """The action beam, the word beam and the fast track of an RNNG's search."""
     unit: NotRequired[str]
     """The unit in which surprisals that were computed elsewhere were read."""
     smoothing: NotRequired[str]

@@ -65,6 +65,11 @@ class ModelSettings(Scoring):
         """Whether a word's score depends on the words before it alone."""
         return True
 
+    @property
+    def gives_entropy(self) -> bool:
+        """Whether the model can compute the entropy before each word."""
+        return self.is_neural
+
     def refuse_impossible_settings(self) -> None:
         """Stop if a setting cannot act, where the user would take the numbers to have been changed by it."""
 

@@ -14,6 +14,15 @@ FORMAT = 1
 MANIFEST = "model.json"
 
 
+class BracketScores(TypedDict):
+    """How well a model's parses of so many held-out trees match the treebank's labelled phrases."""
+
+    trees: int
+    precision: float
+    recall: float
+    f1: float
+
+
 class TrainingResults(TypedDict):
     """The part of the manifest that a family's `train` returns."""
 
@@ -23,6 +32,8 @@ class TrainingResults(TypedDict):
     """A masked model's perplexity of hidden subwords, given both sides."""
     parameters: NotRequired[int]
     """The number of a network's weights."""
+    brackets: NotRequired[BracketScores]
+    """An RNNG's accuracy as a parser of the test text."""
     history: NotRequired[list["Epoch"]]
     """A network's perplexities after each epoch."""
     vocabulary_size: NotRequired[int]

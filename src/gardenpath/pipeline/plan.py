@@ -108,7 +108,8 @@ class Plan:
         if step not in self.steps:
             return []
         if isinstance(step, ScoringStep):
-            return self._list_shards(step.folder, self.models, [step])
+            scored = [name for name, model in self.models.items() if step.applies_to(model)]
+            return self._list_shards(step.folder, scored, [step])
         if isinstance(step, AnalysingStep):
             return [self.path(f"work/{step.folder}/{model}") for model in self.scored_models]
         if isinstance(step, NetworkStep):

@@ -87,7 +87,7 @@ class Study(_combine_keys_of_analyses()):  # type: ignore[misc]
 
     @model_validator(mode="after")
     def _check_every_model_has_work(self) -> Self:
-        if not any(analysis.key for analysis in self.analyses):
+        if not any(analysis.key in type(self).model_fields for analysis in self.analyses):
             keys = ", ".join(f"'{analysis.key}'" for analysis in ANALYSES if analysis.key in type(self).model_fields)
             raise ValueError(f"there is nothing to do. Add at least one of {keys}.")
         opened: set[str] = set()
@@ -99,8 +99,10 @@ class Study(_combine_keys_of_analyses()):  # type: ignore[misc]
                     f"{step.explain_skip(model)}. Add a neural model, such as one of the type 'masked' or 'lstm'."
                 )
             opened.update(model.name for model in step.select_models(self))
-        needs_only_surprisal = not any(isinstance(step, ScoringStep) for step in self.steps)
         for model in self.models:
+            needs_only_surprisal = not any(
+                isinstance(each, ScoringStep) and each.applies_to(model) for each in self.steps
+            )
             if needs_only_surprisal and not model.gives_surprisal and model.name not in opened:
                 raise ValueError(
                     f"the masked model '{model.name}' gives word surprisal only with 'method: left-only'. Set that."

@@ -8,13 +8,12 @@ import numpy as np
 
 from gardenpath.analyses.interface import NetworkStep
 from gardenpath.analyses.jobs import RunJob, ScoringJob, label_with_model
-from gardenpath.analyses.words import SENTENCES, WORDS
+from gardenpath.analyses.words import SENTENCES, WORDS, restore_sentences
 from gardenpath.models import loading, surprisal
 from gardenpath.models.protocol import Scorer
 from gardenpath.models.record import ModelRecord, record_model
 from gardenpath.neural.hardware.gpu_locks import take_turns_on_gpus
 from gardenpath.pipeline.jobs.context import JobContext
-from gardenpath.pipeline.jobs.sentences import restore_sentences
 from gardenpath.pipeline.runs import name_runs, reset_surprisal_keys
 from gardenpath.text import Sentence
 

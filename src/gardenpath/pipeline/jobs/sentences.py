@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from gardenpath.analyses.words import SENTENCES, WORDS, tabulate_sentences
+from gardenpath.analyses.words import SENTENCES, WORDS, restore_sentences, tabulate_sentences
 from gardenpath.models.surprisal import merge_word_tables
 from gardenpath.pipeline.jobs.context import JobContext
 from gardenpath.pipeline.jobs.stages import StoredStage
-from gardenpath.text import Sentence
 
 
 def list_sentences(context: JobContext) -> None:
@@ -19,13 +18,6 @@ def list_sentences(context: JobContext) -> None:
         stage.tables[SENTENCES.name] for each in of_measures for stage in each.load_inputs("requests")
     )
     context.save({SENTENCES.name: tabulate_sentences(restore_sentences(requested))}, [SENTENCES])
-
-
-def restore_sentences(table: pd.DataFrame) -> list[Sentence]:
-    starts: dict[str, list[int]] = {}
-    for text, start in zip(table["sentence"].tolist(), table["start"].tolist(), strict=True):
-        starts.setdefault(text, []).append(start)
-    return [Sentence.from_text(text, breaks) for text, breaks in starts.items()]
 
 
 def collect_words(shards: Sequence[StoredStage]) -> dict[str, pd.DataFrame]:
