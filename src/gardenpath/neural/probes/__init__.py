@@ -1,0 +1,1 @@
+"""Small classifiers that read a network's hidden states, from files that may be larger than the memory."""
