@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gardenpath.api import (
         Model,
         annotate,
+        compute_hidden_states,
         compute_measures,
         estimate_power,
         estimate_power_curve,
@@ -31,6 +32,7 @@ __all__ = [
     "GardenpathError",
     "Model",
     "annotate",
+    "compute_hidden_states",
     "compute_measures",
     "estimate_power",
     "estimate_power_curve",

@@ -125,6 +125,7 @@ class NetworkStep(Step):
 
     Attributes:
         list_runs: Returns the runs of a study.
+        is_meant_for: Takes the study and a model, and returns False if the study wants no runs of that model.
         explain_skip: Returns None for a model that the step can use, and else a reason that follows the word `since`.
         activity: What the step does, as in "bigram was left out of fine-tuning".
         estimate: The function that takes a `RunJob` before the study starts, and returns the seconds that it will
@@ -135,9 +136,13 @@ class NetworkStep(Step):
     explain_skip: Callable[[ModelSettings], str | None]
     activity: str
     estimate: str | None = None
+    is_meant_for: Callable[[Any, ModelSettings], bool] | None = None
+
+    def list_wanted_models(self, study: CommonKeys) -> list[ModelSettings]:
+        return [model for model in study.models if self.is_meant_for is None or self.is_meant_for(study, model)]
 
     def select_models(self, study: CommonKeys) -> list[ModelSettings]:
-        return [model for model in study.models if self.explain_skip(model) is None]
+        return [model for model in self.list_wanted_models(study) if self.explain_skip(model) is None]
 
 
 @dataclass(frozen=True, kw_only=True)

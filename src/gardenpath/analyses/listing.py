@@ -10,6 +10,7 @@ from gardenpath.analyses.linking import LINKING
 from gardenpath.analyses.overview import OVERVIEW
 from gardenpath.analyses.pairs import PAIRS
 from gardenpath.analyses.predictive_power import PREDICTIVE_POWER
+from gardenpath.analyses.probing import ERASURE, PROBING
 from gardenpath.analyses.suites import SUITES
 from gardenpath.analyses.understanding import UNDERSTANDING
 
@@ -22,6 +23,8 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     PAIRS,
     FILL_IN,
     UNDERSTANDING,
+    PROBING,
+    ERASURE,
     CURVES,
 )
 STEPS = {step.name: step for analysis in ANALYSES for step in analysis.steps}

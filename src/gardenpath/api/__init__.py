@@ -6,12 +6,14 @@ from gardenpath.api.eye_tracking import compute_measures
 from gardenpath.api.models import Model, load_model
 from gardenpath.api.planning import estimate_power_curve
 from gardenpath.api.scoring import score_pairs, score_suites, score_words
+from gardenpath.api.states import compute_hidden_states
 from gardenpath.pipeline.bundle import snakefile
 from gardenpath.pipeline.launch import fetch_study, run_study
 
 __all__ = [
     "Model",
     "annotate",
+    "compute_hidden_states",
     "compute_measures",
     "estimate_power",
     "estimate_power_curve",

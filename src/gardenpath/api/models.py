@@ -57,6 +57,7 @@ def load_model(
         trust_remote_code: Whether to run code that comes with the model.
         method: How to score a masked model: "pll", "pll-word", "holistic" or "left-only".
         vocabulary: The file with the word list of an LSTM checkpoint.
+        erase: What to erase from one layer of a network, as in {"task": "Number", "layer": 3}.
 
     Example:
         >>> model = gardenpath.load_model("distilbert/distilgpt2", word_boundary="corrected")

@@ -1,6 +1,7 @@
 """The sentence of a methods section that says what a model is."""
 
 from gardenpath.models.families import get_family
+from gardenpath.models.protocol import ErasureInfo
 from gardenpath.models.record import ModelRecord
 from gardenpath.models.stored import Manifest
 from gardenpath.prose import Claim, count_things, join_with_and
@@ -12,6 +13,8 @@ def describe_for_methods(name: str, record: ModelRecord) -> Claim:
     clauses = [family.describe(name, record)]
     if record["training"]:
         clauses.append(_describe_training_text(record["training"]))
+    if erasure := record.get("erasure"):
+        clauses.append(_describe_erasure(erasure))
     if scoring := family.describe_scoring(record):
         clauses.append(scoring)
     if limit := record.get("context_limit"):
@@ -27,6 +30,15 @@ def describe_for_methods(name: str, record: ModelRecord) -> Claim:
         )
     citation_keys = dict.fromkeys(key for clause in clauses for key in clause.keys)
     return Claim(", ".join(clause.text for clause in clauses), tuple(citation_keys))
+
+
+def _describe_erasure(erasure: ErasureInfo) -> Claim:
+    rank, layer, method = erasure["rank"], f"layer {erasure['layer']}", erasure["method"].upper()
+    if erasure["random"]:
+        directions = count_things(rank, "random direction")
+        return Claim(f"with {directions} removed from {layer}, as a control for erasing {erasure['task']} by {method}")
+    text = f"with {erasure['task']} erased from {layer} by {method}, which removed {count_things(rank, 'direction')}"
+    return Claim(text, ("belrose2023" if method == "LEACE" else "ravfogel2020",))
 
 
 def _describe_training_text(manifest: Manifest) -> Claim:

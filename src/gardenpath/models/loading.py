@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import numpy as np
 
+from gardenpath.corpora.probing.reading import read_task
 from gardenpath.errors import GardenpathError, log
 from gardenpath.io.settings import validate_settings
 from gardenpath.models import stored
@@ -24,6 +25,9 @@ from gardenpath.pending import Pending, mark_as_done
 from gardenpath.ragged import Ragged
 from gardenpath.stimuli.excerpts import cut_excerpts
 from gardenpath.text import Sentence
+
+if TYPE_CHECKING:
+    from gardenpath.models.states.encoder import Encoder
 
 _EXCERPTS_PER_STEP = 1000  # With a limit in words, each word has an excerpt of its own.
 
@@ -111,10 +115,28 @@ def load_scorer(spec: ModelSettings, both_boundaries: bool = False, cache: bool 
         scorer = family.load_with_both_boundaries(spec)
     else:
         scorer = family.load(spec)
+    if spec.erase:
+        from gardenpath.models.erasure.fitting import erase_from_model
+
+        erase_from_model(find_encoder(spec, scorer), spec.erase)
     if cache and family.caches_scores:
         scorer = CachedModel(scorer, library_versions=family.find_library_versions())
     scorer = family.postprocess_scores(scorer, spec)
     return LimitedContext(scorer, spec.context_limit) if spec.context_limit else scorer
+
+
+def load_encoder(spec: ModelSettings) -> "Encoder":
+    """Open a model to look at its hidden states."""
+    return find_encoder(spec, load_scorer(spec))
+
+
+def find_encoder(spec: ModelSettings, scorer: Scorer) -> "Encoder":
+    """Return the encoder that shares its network with a scorer from `load_scorer`."""
+    from gardenpath.models.states.opening import open_encoder  # It imports PyTorch.
+
+    while isinstance(scorer, CachedModel | LimitedContext):
+        scorer = scorer.model
+    return open_encoder(spec, scorer)
 
 
 def fetch_and_check_model(spec: ModelSettings) -> None:
@@ -124,9 +146,14 @@ def fetch_and_check_model(spec: ModelSettings) -> None:
         from gardenpath.neural.devices import check_device_name
 
         check_device_name(spec.device)
+    if spec.erase:
+        read_task(spec.erase, spec.erase.sentences)
     if spec.corpus_to_train_on is None:
-        # A cluster's login node may lack the study's device.
-        load_scorer(spec.model_copy(update={"device": "cpu", "precision": "float32"}) if spec.is_neural else spec)
+        # A cluster's login node may lack the study's device, and is no place to fit an eraser.
+        light_spec = spec.model_copy(update={"device": "cpu", "precision": "float32", "erase": None})
+        scorer = load_scorer(light_spec if spec.is_neural else spec)
+        if spec.erase:
+            find_encoder(spec, scorer).check_layer(spec.erase.layer)
         get_family(spec.type).fetch_and_check(spec)
 
 

@@ -1,7 +1,7 @@
 """The options with which a model is loaded by a command or a Python function."""
 
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 WordBoundary = Literal["plain", "corrected"]
 Precision = Literal["float32", "float64", "bfloat16", "float16"]
@@ -34,3 +34,5 @@ class ModelOptions(TypedDict, total=False):
     """How a masked model is scored. Only `left-only` gives word surprisals."""
     vocabulary: str | Path | None
     """The word list of an LSTM checkpoint. The default is `vocab.txt` beside the checkpoint."""
+    erase: dict[str, Any] | None
+    """What to erase from one layer of a network, with the keys of `erase` in a study."""

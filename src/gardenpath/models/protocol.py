@@ -32,6 +32,19 @@ TOKEN = [
 Tokens: TypeAlias = "NDArray[np.void]"
 
 
+class ErasureInfo(TypedDict):
+    """What was erased from a model, and how."""
+
+    task: str
+    layer: int
+    method: str
+    random: bool
+    """Whether as many random directions were removed instead."""
+    rank: int
+    digest: str
+    """A digest of the eraser's numbers."""
+
+
 class ModelInfo(TypedDict):
     """What was loaded, and how it scores.
 
@@ -81,6 +94,8 @@ class ModelInfo(TypedDict):
     """The unit in which surprisals that were computed elsewhere were read."""
     smoothing: NotRequired[str]
     """The rule by which cloze probabilities were smoothed, in words."""
+    erasure: NotRequired[ErasureInfo]
+    """Present if something was erased from one of the network's layers."""
 
 
 class Scorer(Protocol):

@@ -16,6 +16,7 @@ from pydantic import (
 from gardenpath.corpora.settings import Corpus
 from gardenpath.errors import GardenpathError
 from gardenpath.io.settings import IdleSetting, Settings, Source, wrap_bare_source
+from gardenpath.models.erasure.settings import Erasure
 from gardenpath.models.options import ContextLimit, Precision, WordBoundary
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
@@ -48,12 +49,24 @@ class ModelSettings(Scoring):
     """An entry under `models:`. Each family subclasses this, and adds its `type` and its own keys."""
 
     is_neural: ClassVar[bool] = True
+    has_hidden_states: ClassVar[bool] = False  # If so, `states/opening.py` must know its scorer.
 
     name: str = Field(min_length=1, max_length=100)
     grid: str | None = None  # The name of the entry with lists from which this model was expanded.
+    erase: Erasure | None = None
 
     if TYPE_CHECKING:  # As a field of this class, `type` would change its place among the keys of model.json.
         type: str = ""
+
+    @model_validator(mode="after")
+    def _check_erasure(self) -> Self:
+        if self.erase and (reason := self.explain_lack_of_states()):
+            raise ValueError(f"nothing can be erased from this model, since {reason}. Leave out 'erase'.")
+        return self
+
+    def explain_lack_of_states(self) -> str | None:
+        """Return None if the model's layers can be probed and erased, and else a reason that follows `since`."""
+        return None if self.has_hidden_states else f"a model of the type '{self.type}' has no states for each layer"
 
     @property
     def corpus_to_train_on(self) -> Corpus | None:
@@ -118,7 +131,8 @@ class Trainable(ModelSettings):
         if self.corpus is None:
             return super().dump_scoring_settings()
         # The trained folder stands for the training settings. The corpus stays, because the results name its files.
-        return self.model_dump(mode="json", include={"name", "corpus", *self.scoring_keys, *Scoring.model_fields})
+        keys = {"name", "corpus", "erase", *self.scoring_keys, *Scoring.model_fields}
+        return self.model_dump(mode="json", include=keys)
 
     def dump_training_settings(self) -> dict[str, Any]:
         """Return the settings that shape the trained model, as plain values."""
@@ -139,6 +153,12 @@ class Neural(Trainable):
     warm_up: Share = 0.02
     seed: int = Field(default=1, ge=0, lt=2**63)
     checkpoint_seconds: NonNegativeFloat = 60
+
+    @model_validator(mode="after")
+    def _check_erased_layer(self) -> Self:
+        if self.corpus and self.erase and self.erase.layer > self.layers:
+            raise ValueError(f"there is no layer {self.erase.layer} to erase from. Choose from 0 to {self.layers}.")
+        return self
 
     def require_hidden_size_divisible_by(self, key: str) -> Self:
         """Stop unless the hidden units can be shared out equally, as among attention heads."""

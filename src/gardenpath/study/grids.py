@@ -10,7 +10,7 @@ from gardenpath.labels import label_setting
 
 MAX_MODELS = 2000
 _OF_EACH_REVISION = ("train_steps", "train_tokens")  # Beside a list of revisions, each is given as {revision: amount}.
-_NEVER_VARIED = ("name", "type", "corpus", "source", "grid", *_OF_EACH_REVISION)
+_NEVER_VARIED = ("name", "type", "corpus", "source", "grid", "erase", *_OF_EACH_REVISION)
 
 
 def expand_grid(entry: Any) -> list[Any]:

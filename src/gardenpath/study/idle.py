@@ -28,7 +28,7 @@ def warn_of_idle_settings(study: Study) -> None:
 
 def warn_of_skipped_models(study: Study) -> None:
     for step in study.network_steps:
-        for model in study.models:
+        for model in step.list_wanted_models(study):
             if reason := step.explain_skip(model):
                 log.warning(f"{model.grid or model.name} was left out of {step.activity}, since {reason}.")
 

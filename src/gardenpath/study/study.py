@@ -93,7 +93,7 @@ class Study(_combine_keys_of_analyses()):  # type: ignore[misc]
         opened: set[str] = set()
         for step in self.network_steps:
             if not step.select_models(self):
-                model = self.models[0]
+                model = step.list_wanted_models(self)[0]
                 raise ValueError(
                     f"no model is left for {step.activity}. '{model.name}' is left out, since "
                     f"{step.explain_skip(model)}. Add a neural model, such as one of the type 'masked' or 'lstm'."

@@ -10,6 +10,8 @@ from gardenpath.models.settings import Dropout, Neural, Scoring, Share
 
 
 class Babyberta(Neural):
+    has_hidden_states: ClassVar[bool] = True
+
     type: Literal["babyberta"] = "babyberta"
     layers: PositiveInt = 8
     heads: PositiveInt = 8

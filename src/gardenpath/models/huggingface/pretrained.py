@@ -1,6 +1,6 @@
 """Loading a Hugging Face model by name or folder, and cutting text into its tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -14,7 +14,7 @@ from gardenpath.models.huggingface import hub, tokenizer_repair
 from gardenpath.models.huggingface.placement import prepare_loading
 from gardenpath.models.huggingface.settings import HuggingFaceSettings
 from gardenpath.models.huggingface.unused_weights import check_unused_weights
-from gardenpath.models.protocol import ModelInfo, create_tokens
+from gardenpath.models.protocol import ErasureInfo, ModelInfo, create_tokens
 from gardenpath.models.tokens.words import Words, join_spans
 from gardenpath.neural.inference.engine import Engine
 from gardenpath.neural.inference.readout import Readout
@@ -75,6 +75,9 @@ class Pretrained:
         self.is_masked = hub.is_masked(self.config)
         self.restored_parts = self._repair_tokenizer()
         self.rounding_error: MeasuredRounding | None = None
+        # An erased model has these two: what to do to the network once it is loaded, and what that means.
+        self.alter_network: Callable[[torch.nn.Module], None] | None = None
+        self.erasure: ErasureInfo | None = None
 
     def _repair_tokenizer(self) -> list[str]:
         """Make the tokenizer cut text as in training, and tell the user what that took."""
@@ -108,6 +111,8 @@ class Pretrained:
         }
         if self.restored_parts:
             info["tokenizer_restored"] = self.restored_parts
+        if self.erasure:
+            info["erasure"] = self.erasure
         return info
 
     @cached_property
@@ -141,6 +146,8 @@ class Pretrained:
                 "Choose a checkpoint that has its language-model head."
             )
         frozen_network: torch.nn.Module = network.eval().requires_grad_(False)
+        if self.alter_network:
+            self.alter_network(frozen_network)
         return frozen_network
 
     def open_engine(self, window: int, start_ids: Sequence[int]) -> Engine:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, NonNegativeInt, PositiveInt, model_validator
 
@@ -32,6 +32,8 @@ class HuggingFaceSettings(ModelSettings):
 
     `source` is a name on the Hub, or a folder. The `revision` of a folder is one of its subfolders.
     """
+
+    has_hidden_states: ClassVar[bool] = True
 
     source: HubSource
     revision: str | None = None

@@ -46,6 +46,14 @@ class Words:
         first, stop = word_of_token.searchsorted([self.first_wanted, self.wanted_stop]) - tokens.starts
         return first, stop
 
+    def find_own_tokens(self, tokens: Ragged) -> tuple[Indexes, Indexes]:
+        """Return each word's first token and the first after its last. A word that shares a token has none."""
+        word_of_token, words = self._find_first_words(tokens), np.arange(len(self.starts))
+        first, stop = word_of_token.searchsorted([words, words + 1])
+        sharing = self._find_words_that_share_tokens(tokens, word_of_token)
+        stop[sharing] = first[sharing]
+        return first, stop
+
     def sum_tokens(self, tokens: Ragged) -> Values:
         """Return a row for each word, with a column for each of `MEASURES`."""
         assert len(tokens) == len(self.spans)

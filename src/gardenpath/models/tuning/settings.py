@@ -66,6 +66,8 @@ TUNING_KEYS = tuple(Tuning.model_fields)
 
 def explain_why_not_tunable(model: ModelSettings) -> str | None:
     """Return None if the model can be fine-tuned, and else a reason that follows the word `since`."""
+    if model.erase:
+        return "its eraser would no longer fit once its weights had changed"
     if isinstance(model, HuggingFaceSettings | Babyberta | Lstm | Onlstm | Gpt):
         return None
     return f"a model of the type '{model.type}' has no network that can be fine-tuned"

@@ -11,6 +11,8 @@ from gardenpath.models.settings import Dropout, Neural, Share
 
 
 class Lstm(Neural):
+    has_hidden_states: ClassVar[bool] = True
+
     type: Literal["lstm"] = "lstm"
     embedding_size: PositiveInt = 256
     vocabulary: Source | None = None
@@ -39,6 +41,8 @@ class Lstm(Neural):
 
 
 class Onlstm(Neural):
+    has_hidden_states: ClassVar[bool] = True
+
     type: Literal["onlstm"] = "onlstm"
     embedding_size: PositiveInt = 256
     chunk_size: PositiveInt = 8
@@ -49,6 +53,8 @@ class Onlstm(Neural):
 
 
 class Gpt(Neural):
+    has_hidden_states: ClassVar[bool] = True
+
     type: Literal["gpt"] = "gpt"
     layers: PositiveInt = 4
     heads: PositiveInt = 4
