@@ -1,0 +1,1 @@
+"""The sentences of each task: published, generated, or the user's own."""
