@@ -3,28 +3,23 @@
 import hashlib
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gardenpath.corpora.corpus_files import (
-    HELD_OUT_EVERY,
-    MIN_SENTENCES_TO_HOLD_OUT,
-    TEST,
-    TRAIN,
-    VALID,
-    SplitOfFile,
-    SplitRule,
-    assign_splits,
-    warn_of_unclear_splits,
-)
+from gardenpath.corpora.corpus_files import SplitRule, assign_splits, is_treebank, warn_of_unclear_splits
 from gardenpath.corpora.settings import Corpus
-from gardenpath.corpora.word_tokens import END, START, UNKNOWN, Convention, find_sentence_ends
+from gardenpath.corpora.split_names import HELD_OUT_EVERY, MIN_SENTENCES_TO_HOLD_OUT, TEST, TRAIN, VALID, SplitOfFile
+from gardenpath.corpora.treebank_words import find_hyphen_habit, spell_for_training
+from gardenpath.corpora.treebanks.formats import read_treebank_file
+from gardenpath.corpora.treebanks.sentences import TreebankSentence
+from gardenpath.corpora.word_tokens import END, START, UNKNOWN, Convention, Hyphens, find_sentence_ends
 from gardenpath.errors import GardenpathError, log
 from gardenpath.io import datasets
 from gardenpath.io.files import read_text
@@ -33,6 +28,8 @@ UNKNOWN_ID, END_ID = 0, 1
 _HEADING = re.compile(r"\s*= .* =\s*")
 
 Ids = NDArray[np.int32]
+FileEncoder = Callable[[str, list[Path]], Ids]  # It is given a source and some of its files.
+TreebankReader = Callable[[Path], Sequence[TreebankSentence]]
 
 
 @dataclass(frozen=True)
@@ -48,6 +45,7 @@ class Splits:
     whole: Ids  # This is the training text before an amount was drawn from it.
     valid: Ids
     test: Ids
+    treebank_hyphens: Hyphens | None = None  # If the text is a treebank's, this is what it does at hyphens.
 
     @cached_property
     def train(self) -> Ids:
@@ -66,35 +64,65 @@ def split_into_sentences(ids: Ids) -> list[Ids]:
     return np.split(ids, np.flatnonzero(ids == END_ID)[:-1] + 1)
 
 
-def load_splits(corpus: Corpus, split_rule: SplitRule = assign_splits) -> Splits:
+class Division(NamedTuple):
+    """A corpus's text, shared out. `Splits` explains the parts."""
+
+    parts: list[Ids]
+    whole: Ids
+    valid: Ids
+    test: Ids
+
+
+def load_splits(
+    corpus: Corpus, split_rule: SplitRule = assign_splits, read_file: TreebankReader = read_treebank_file
+) -> Splits:
     """Read a corpus, and return its vocabulary and its training, validation and test text."""
     id_of_word = {UNKNOWN: UNKNOWN_ID, END: END_ID}  # Reading adds each new word.
+
+    def encode_files(source: str, files: list[Path]) -> Ids:
+        if not is_treebank(source, corpus):
+            return _encode_text(files, corpus, id_of_word)
+        if corpus.tokenized is False:
+            raise GardenpathError(f"{source} is a treebank, whose words are used as they are. Leave 'tokenized' out.")
+        return _encode_treebank((sentence for file in files for sentence in read_file(file)), corpus, id_of_word)
+
+    text = divide_corpus(corpus, split_rule, encode_files)
+    vocabulary, new_id = _renumber_by_frequency(text.whole, list(id_of_word), corpus.vocabulary_size)
+    whole = new_id[text.whole]
+    hyphens = None
+    if all(is_treebank(source, corpus) for source in corpus.source):
+        hyphens = find_hyphen_habit(vocabulary, np.bincount(whole, minlength=len(vocabulary)).tolist())
+    parts = [new_id[part] for part in text.parts]
+    return Splits(vocabulary, parts, whole, new_id[text.valid], new_id[text.test], hyphens)
+
+
+def divide_corpus(corpus: Corpus, split_rule: SplitRule, encode_files: FileEncoder) -> Division:
+    """Share a corpus's sentences out among the splits. Only their lengths and their order bear on where they go."""
     held_out_paths = {VALID: corpus.valid, TEST: corpus.test}
     unnamed_splits = [split for split, path in held_out_paths.items() if not path]
     sources = [
-        _read_source(source, split_rule(source, corpus), corpus, id_of_word, unnamed_splits) for source in corpus.source
+        _read_source(source, split_rule(source, corpus), corpus, encode_files, unnamed_splits)
+        for source in corpus.source
     ]
     held_out = {}
     for split, path in held_out_paths.items():
         if path:
-            held_out[split] = _encode_files(datasets.expand_sources([path], "corpus"), corpus, id_of_word)
+            held_out[split] = encode_files(path, datasets.expand_sources([path], "corpus"))
         else:
             held_out[split] = np.concatenate([source[split] for source in sources])
     whole = np.concatenate([source[TRAIN] for source in sources])
 
-    vocabulary, new_id = _renumber_by_frequency(whole, list(id_of_word), corpus.vocabulary_size)
-    whole = new_id[whole]
     is_drawn = _draw_amount(whole, corpus)
     if corpus.presentation == "ordered":
         bounds = np.cumsum([0, *(len(source[TRAIN]) for source in sources)])
         parts = [whole[start:stop][is_drawn[start:stop]] for start, stop in pairwise(bounds)]
     else:
         parts = [whole[is_drawn]]
-    return Splits(vocabulary, parts, whole, new_id[held_out[VALID]], new_id[held_out[TEST]])
+    return Division(parts, whole, held_out[VALID], held_out[TEST])
 
 
 def _read_source(
-    source: str, split_of_file: SplitOfFile, corpus: Corpus, id_of_word: dict[str, int], held_out: Sequence[str]
+    source: str, split_of_file: SplitOfFile, corpus: Corpus, encode_files: FileEncoder, held_out: Sequence[str]
 ) -> dict[str, Ids]:
     """Return one source's training text, and its text for each of the splits `held_out`."""
     warn_of_unclear_splits(split_of_file, corpus)
@@ -103,7 +131,7 @@ def _read_source(
     splits = {}
     for split in (TRAIN, *held_out):
         if files := [file for file in split_of_file if split_of_file[file] == split]:
-            splits[split] = _encode_files(files, corpus, id_of_word)
+            splits[split] = encode_files(source, files)
     if len(splits[TRAIN]) == 0:
         raise GardenpathError(f"{source} holds no text. Give a file with a sentence or a paragraph on each line.")
     return splits | _hold_out_sentences(splits[TRAIN], [split for split in held_out if split not in splits])
@@ -157,7 +185,21 @@ def _draw_amount(whole: Ids, corpus: Corpus) -> NDArray[np.bool_]:
     return np.isin(sentence_of_token, order[:sentence_count])
 
 
-def _encode_files(files: Iterable[Path], corpus: Corpus, id_of_word: dict[str, int]) -> Ids:
+def _encode_treebank(sentences: Iterable[TreebankSentence], corpus: Corpus, id_of_word: dict[str, int]) -> Ids:
+    """Return the sentences as ids, end to end. None is cut in two, and none is taken for a heading."""
+
+    @cache
+    def find_id(word: str) -> int:
+        return id_of_word.setdefault(spell_for_training(word, corpus.lowercase), len(id_of_word))
+
+    stream = array("i")
+    for sentence in sentences:
+        stream.extend(map(find_id, sentence.words))
+        stream.append(END_ID)
+    return np.array(stream, dtype=np.int32)
+
+
+def _encode_text(files: Iterable[Path], corpus: Corpus, id_of_word: dict[str, int]) -> Ids:
     """Return the files' sentences as ids, end to end. New words are added to `id_of_word`."""
     stream = array("i")
     lines_with_markers = 0

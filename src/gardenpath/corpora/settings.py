@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PositiveInt
+from pydantic import BeforeValidator, Field, PositiveInt, SerializerFunctionWrapHandler, model_serializer
 
 from gardenpath.io.settings import OneOrMore, Settings, Source
 
@@ -33,6 +33,12 @@ class Corpus(Settings):
     split_sentences: bool = True
     lowercase: bool = False
     vocabulary_size: PositiveInt | None = None
+    format: Literal["text", "treebank"] | None = None
+
+    @model_serializer(mode="wrap")
+    def _leave_out_unset_format(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Models that are older than the key `format` are recognised by the dump of the other keys."""
+        return {key: value for key, value in dump(self).items() if key != "format" or value}
 
     def list_file_names(self) -> dict[str, Any]:
         """Return its paths without their folders. A model may be passed on, and the trainer's folders should not."""

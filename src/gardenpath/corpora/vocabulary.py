@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from gardenpath.corpora.word_tokens import END, START, UNKNOWN, Convention, find_sentence_ends
+from gardenpath.corpora.treebank_words import TreebankConvention
+from gardenpath.corpora.word_tokens import END, START, UNKNOWN, Convention, Hyphens, find_sentence_ends
 from gardenpath.errors import GardenpathError, quote_excerpt
 from gardenpath.text import Sentence, Span
 
@@ -25,10 +26,15 @@ class WordEncoding(NamedTuple):
 class Vocabulary:
     words: Collection[str]
     splits_sentences: bool
+    treebank_hyphens: Hyphens | None = None
+    """What the treebank does at hyphens, if the model was trained on one. Its vocabulary alone does not show that."""
 
     @cached_property
     def convention(self) -> Convention:
-        return Convention.infer(self.words)
+        inferred = Convention.infer(self.words)
+        if self.treebank_hyphens is None:
+            return inferred
+        return TreebankConvention(inferred.lowercase, clitics=inferred.clitics, hyphens=self.treebank_hyphens)
 
     @cached_property
     def unknown_word(self) -> str:

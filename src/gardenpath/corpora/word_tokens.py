@@ -65,11 +65,11 @@ class Convention:
             is_last = end == len(sentence.text)
             for match in re.finditer(r"\S+", sentence.text[start:end]):
                 offset = start + match.start()
-                for token, (token_start, token_end) in self._cut_unless_known(match.group(), vocabulary, is_last):
+                for token, (token_start, token_end) in self.cut_unless_known(match.group(), vocabulary, is_last):
                     pieces.append((token, (offset + token_start, offset + token_end)))
         return pieces
 
-    def _cut_unless_known(self, word: str, vocabulary: Container[str], is_last: bool) -> list[Piece]:
+    def cut_unless_known(self, word: str, vocabulary: Container[str], is_last: bool) -> list[Piece]:
         """Keep a word whole if the corpus has it so, as with `Mr.` or `didn't`. But a final `no.` ends the sentence."""
         whole = word.lower() if self.lowercase else word
         ends_sentence = self.splits_punctuation and is_last and re.fullmatch(r"\w+\.", word)

@@ -103,6 +103,16 @@ class TrainableFamily(Family[TrainableT]):
     stored_files: tuple[str, ...]
     """The files without which a trained folder is not whole."""
 
+    def read_training_data(self, settings: TrainableT) -> Splits:
+        """Return what `train` is given. A family that learns from more than words returns a subclass of `Splits`.
+
+        This is also called before any model is trained, to find the mistakes in the files.
+        """
+        from gardenpath.corpora.corpus import load_splits
+
+        assert settings.corpus is not None
+        return load_splits(settings.corpus)
+
     @abstractmethod
     def train(self, settings: TrainableT, splits: Splits, folder: Path, checkpoint: Path | None) -> TrainingResults:
         """Train a model and write its files into the folder. A long run saves its state as `checkpoint`."""

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NotRequired, cast
 
-from gardenpath.corpora.corpus_files import TRAIN, assign_splits, assign_splits_as_format_1
+from gardenpath.corpora.corpus_files import assign_splits, assign_splits_as_format_1
 from gardenpath.corpora.settings import Corpus
+from gardenpath.corpora.split_names import TRAIN
 from gardenpath.io import datasets
 from gardenpath.io.files import make_file_name
 from gardenpath.models import stored

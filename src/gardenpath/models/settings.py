@@ -121,6 +121,11 @@ class Trainable(ModelSettings):
     def corpus_to_train_on(self) -> Corpus | None:
         return self.corpus
 
+    @property
+    def annotation_sources(self) -> dict[str, str]:
+        """The treebanks that the model learns from beside its corpus, under their study keys."""
+        return {}
+
     def find_idle_settings(self) -> Iterator[IdleSetting]:
         yield from super().find_idle_settings()
         if self.source:
@@ -166,3 +171,21 @@ class Neural(Trainable):
         if self.hidden_size % divisor != 0:
             raise ValueError(f"'hidden_size' ({self.hidden_size}) is no multiple of '{key}' ({divisor}). Change one.")
         return self
+
+
+class TrainedOnTrees(Neural):
+    """The entry of a network that learns from trees. Its `treebank` is its `corpus`, and takes the same keys."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_treebank_as_corpus(cls, entry: Any) -> Any:
+        if not isinstance(entry, dict):
+            return entry
+        entry = dict(entry)
+        treebank, corpus = entry.pop("treebank", None), entry.get("corpus")
+        if treebank is not None and corpus is not None:
+            raise ValueError("'treebank' is this model's corpus. Leave 'corpus' out.")
+        corpus = wrap_bare_source(corpus if treebank is None else treebank)
+        if (corpus is None) == (entry.get("source") is None):
+            raise ValueError("give either 'treebank', to train the model, or 'source', to load one.")
+        return entry | {"corpus": {"format": "treebank"} | corpus if isinstance(corpus, dict) else corpus}

@@ -8,6 +8,7 @@ from gardenpath.io.files import read_json
 from gardenpath.models.families import get_trainable_families
 
 if TYPE_CHECKING:
+    from gardenpath.corpora.word_tokens import Hyphens
     from gardenpath.neural.training.checkpoint import Epoch
 
 FORMAT = 1
@@ -67,6 +68,8 @@ class Manifest(TrainingResults):
     """A digest of the corpus's text, by which a later run sees that it has changed. The first release wrote none."""
     test_set: str
     """A digest of the vocabulary and the test text. Perplexities compare between models for which it is the same."""
+    treebank_hyphens: NotRequired["Hyphens"]
+    """Present if the corpus was read as a treebank. It says whether that treebank splits words at their hyphens."""
     notes: NotRequired[list[str]]
     """The warnings that training gave."""
 

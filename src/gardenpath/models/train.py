@@ -1,14 +1,29 @@
 """Training a model of a study into a folder."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from gardenpath.corpora import corpus
 from gardenpath.errors import collect_notes
 from gardenpath.io.files import write_atomically, write_json
 from gardenpath.models import stored
 from gardenpath.models.families import get_trainable_families
-from gardenpath.models.settings import Trainable
+from gardenpath.models.settings import ModelSettings, Trainable
 from gardenpath.neural.hardware.gpu_locks import take_turns_on_gpus
+
+
+def check_training_data(models: Iterable[ModelSettings]) -> None:
+    """Read what the models are to be trained on, so that a mistake in a file is found before any training."""
+    families = get_trainable_families()
+    largest_amounts: dict[object, tuple[int, Trainable]] = {}
+    for model in models:
+        if isinstance(model, Trainable) and model.corpus:
+            reading = type(families[model.type]).read_training_data
+            data = (reading, model.corpus.model_dump_json(exclude={"tokens"}), *model.annotation_sources.values())
+            amount = model.corpus.tokens or 0
+            if data not in largest_amounts or amount > largest_amounts[data][0]:
+                largest_amounts[data] = (amount, model)
+    for _, model in largest_amounts.values():  # If a corpus has enough text for the largest amount, it has for all.
+        families[model.type].read_training_data(model)
 
 
 def train(spec: Trainable, folder: Path, checkpoint: Path | None = None, corpus_digest: str = "") -> None:
@@ -23,7 +38,7 @@ def train(spec: Trainable, folder: Path, checkpoint: Path | None = None, corpus_
     settings["corpus"] |= spec.corpus.list_file_names()
     with write_atomically(folder) as scratch, collect_notes() as notes, take_turns_on_gpus(spec.name):
         scratch.mkdir()
-        splits = corpus.load_splits(spec.corpus)
+        splits = family.read_training_data(spec)
         results = family.train(spec, splits, scratch, checkpoint)
         manifest = {  # `stored.Manifest` explains each key.
             "format": stored.FORMAT,
@@ -37,6 +52,8 @@ def train(spec: Trainable, folder: Path, checkpoint: Path | None = None, corpus_
             "test_set": splits.test_digest,
             "notes": notes,
         }
+        if splits.treebank_hyphens:
+            manifest["treebank_hyphens"] = splits.treebank_hyphens
         write_json(scratch / stored.MANIFEST, manifest)
     if checkpoint:
         checkpoint.unlink(missing_ok=True)

@@ -17,7 +17,7 @@ from gardenpath.io.files import read_json, write_json
 from gardenpath.models import stored
 from gardenpath.models.settings import Trainable
 from gardenpath.pipeline import records
-from gardenpath.pipeline.fingerprint import digest_corpus, find_checksum
+from gardenpath.pipeline.fingerprint import digest_corpus, digest_value, find_checksum
 
 REPLACED = "replaced_models"
 
@@ -29,16 +29,36 @@ def is_current(model: Trainable, folder: Path) -> bool:
     manifest = stored.read_manifest(folder)
     if not (_has_settings(manifest, model) and stored.has_all_files(folder, manifest["type"])):
         return False
-    if "corpus_digest" in manifest:
-        return bool(manifest["corpus_digest"] == digest_corpus(model.corpus))
-    return _adopt_model(manifest, model.corpus, folder)
+    if "corpus_digest" not in manifest:
+        return not model.annotation_sources and _adopt_model(manifest, model.corpus, folder)
+    return manifest["corpus_digest"] == digest_training_data(model) or _has_corpus_as_text(manifest, model)
+
+
+def digest_training_data(model: Trainable) -> str:
+    """Return a digest of the model's corpus, and of any treebank that it learns from beside that."""
+    assert model.corpus is not None
+    treebanks = [Corpus(source=[source], format="treebank") for source in model.annotation_sources.values()]
+    digests = [digest_corpus(corpus) for corpus in (model.corpus, *treebanks)]
+    return digest_value(digests) if treebanks else digests[0]
+
+
+def _has_corpus_as_text(manifest: stored.Manifest, model: Trainable) -> bool:
+    """Return whether the model is of a release that read any corpus as plain text, and has these very files."""
+    assert model.corpus is not None
+    if "treebank_hyphens" in manifest or model.annotation_sources:
+        return False
+    try:
+        return manifest["corpus_digest"] == digest_corpus(model.corpus.model_copy(update={"format": "text"}))
+    except GardenpathError:  # A folder of plain text cannot have its files in subfolders.
+        return False
 
 
 def dump_settings_without_paths(model: Trainable) -> dict[str, Any]:
     assert model.corpus is not None
-    return model.dump_training_settings() | {
-        "corpus": model.corpus.model_dump(exclude=set(model.corpus.list_file_names()))
+    settings = {
+        key: value for key, value in model.dump_training_settings().items() if key not in model.annotation_sources
     }
+    return settings | {"corpus": model.corpus.model_dump(exclude=set(model.corpus.list_file_names()))}
 
 
 def set_model_aside(folder: Path) -> Path:
@@ -67,7 +87,8 @@ def _has_settings(manifest: stored.Manifest, model: Trainable) -> bool:
         return False
     # A setting that is newer than the model takes its default.
     trained = type(model).model_validate(
-        {"name": model.name} | {key: value for key, value in manifest.items() if key in wanted}
+        {"name": model.name, **model.annotation_sources}
+        | {key: value for key, value in manifest.items() if key in wanted}
     )
     return dump_settings_without_paths(trained) == wanted
 
@@ -102,5 +123,6 @@ def _measure_corpus(settings: str) -> tuple[int, str]:
     """Return the number of training tokens, and a digest of the test text and the words in order of frequency."""
     from gardenpath.corpora.corpus import load_splits  # NumPy is slow to import
 
-    splits = load_splits(Corpus.model_validate_json(settings), assign_splits_as_format_1)
+    corpus = Corpus.model_validate_json(settings).model_copy(update={"format": "text"})  # as that release read any
+    splits = load_splits(corpus, assign_splits_as_format_1)
     return len(splits.train), splits.test_digest

@@ -3,12 +3,13 @@
 import re
 from pathlib import Path
 
-from gardenpath.corpora.corpus_files import TEST, TRAIN, VALID, SplitOfFile, assign_splits_by_name
+from gardenpath.corpora.split_names import TEST, TRAIN, VALID, SplitOfFile, assign_splits_by_name
 from gardenpath.errors import GardenpathError
 from gardenpath.io import datasets
 from gardenpath.io.files import list_visible_files
 
 _SUFFIXES = {".mrg", ".ptb", ".tree", ".trees", ".parse", ".penn", ".conllu", ".conll", ".conllx", ".auto", ".stagged"}
+_MAX_FOLDER_DEPTH = 6
 _WSJ_FILE = re.compile(r"wsj_(\d\d)\d\d\.(mrg|auto)\b.*", re.IGNORECASE)
 _SPLIT_OF_WSJ_SECTION = {**dict.fromkeys(range(2, 22), TRAIN), 22: VALID, 23: TEST}
 
@@ -31,27 +32,33 @@ def list_treebank_files(source: str | Path) -> list[Path]:
     if isinstance(source, str) and source in datasets.load_registry():
         return datasets.expand_sources([source], "treebank", "probing")
     if not Path(source).is_dir():
-        return datasets.expand_sources([source], "treebank")
-    # A download from Universal Dependencies has its sentences once more in a subfolder.
-    if files := [file for file in list_visible_files(Path(source)) if has_treebank_suffix(file)]:
-        return files
-    files = _list_files_at_any_depth(Path(source))
+        return datasets.expand_sources([source], "treebank", "corpus")
+    files = _list_data_files(Path(source), _MAX_FOLDER_DEPTH)
     if not files:
         raise GardenpathError(f"The folder {source} holds no data files. Put them there, or name another.")
     return [file for file in files if has_treebank_suffix(file)] or files
 
 
 def has_treebank_suffix(file: Path) -> bool:
-    name = re.sub(r"\.(gz|bz2|xz)$", "", file.name.lower())
-    return Path(name).suffix in _SUFFIXES
+    return _get_suffix(file) in _SUFFIXES
 
 
-def _list_files_at_any_depth(folder: Path) -> list[Path]:
+def _get_suffix(file: Path) -> str:
+    return Path(re.sub(r"\.(gz|bz2|xz)$", "", file.name.lower())).suffix
+
+
+def _list_data_files(folder: Path, depth: int) -> list[Path]:
+    """Return the files of a folder, and those of its subfolders unless it has sentences itself.
+
+    The Penn Treebank has a subfolder for each section. Universal Dependencies has its sentences once more in one.
+    """
     files = [file for file in list_visible_files(folder) if not file.name.lower().startswith(("readme", "licen"))]
+    if depth == 0 or any(_get_suffix(file) in (*_SUFFIXES, ".txt") for file in files):
+        return files
     for child in sorted(folder.iterdir()):
         leads_back = folder.resolve().is_relative_to(child.resolve())
-        if child.is_dir() and not child.name.startswith(".") and not leads_back:
-            files.extend(_list_files_at_any_depth(child))
+        if child.is_dir() and not child.name.startswith((".", "__MACOSX")) and not leads_back:
+            files.extend(_list_data_files(child, depth - 1))
     return files
 
 

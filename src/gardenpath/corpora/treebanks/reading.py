@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar, cast
 
-from gardenpath.corpora.corpus_files import HELD_OUT_EVERY, MIN_SENTENCES_TO_HOLD_OUT, TEST, TRAIN, VALID
+from gardenpath.corpora.split_names import HELD_OUT_EVERY, MIN_SENTENCES_TO_HOLD_OUT, TEST, TRAIN, VALID
 from gardenpath.corpora.treebanks.files import assign_treebank_splits
 from gardenpath.corpora.treebanks.formats import read_treebank_file
 from gardenpath.corpora.treebanks.sentences import (

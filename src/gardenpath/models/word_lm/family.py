@@ -73,6 +73,7 @@ class WordNetworkFamily(TrainableFamily[NeuralT]):
             separator=END,
             splits_sentences=manifest["corpus"]["split_sentences"],
             carries_state=False,
+            treebank_hyphens=manifest.get("treebank_hyphens"),
         )
 
     def describe(self, name: str, record: ModelRecord) -> Claim:

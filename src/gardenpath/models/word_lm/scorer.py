@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from gardenpath.corpora.vocabulary import Vocabulary
+from gardenpath.corpora.word_tokens import Hyphens
 from gardenpath.models.protocol import ModelInfo, create_tokens
 from gardenpath.models.settings import ModelSettings
 from gardenpath.models.tokens.words import Words, join_spans
@@ -50,12 +51,13 @@ class WordModel:
         separator: str,
         splits_sentences: bool,
         carries_state: bool,
+        treebank_hyphens: Hyphens | None = None,
     ) -> None:
         self.network = network
         device = choose_device(settings.device)
         network.to(device, getattr(torch, settings.precision)).eval()
         self.id_of_word = {word: id_ for id_, word in enumerate(words)}
-        self.vocabulary = Vocabulary(self.id_of_word, splits_sentences)
+        self.vocabulary = Vocabulary(self.id_of_word, splits_sentences, treebank_hyphens)
         self.separator = separator
         self.carries_state = carries_state
         self.start_token = self.vocabulary.choose_start_token(settings.start_token, separator)
