@@ -10,7 +10,11 @@ from gardenpath.labels import label_setting
 
 MAX_MODELS = 2000
 _OF_EACH_REVISION = ("train_steps", "train_tokens")  # Beside a list of revisions, each is given as {revision: amount}.
+<<<<<<< Updated upstream
 _NEVER_VARIED = ("name", "type", "corpus", "source", "grid", "erase", *_OF_EACH_REVISION)
+=======
+_NEVER_VARIED = ("name", "type", "corpus", "treebank", "source", "grid", *_OF_EACH_REVISION)
+>>>>>>> Stashed changes
 
 
 def expand_grid(entry: Any) -> list[Any]:
@@ -32,12 +36,16 @@ def expand_grid(entry: Any) -> list[Any]:
 def _find_axes(entry: dict[str, Any]) -> dict[str, list[Any]]:
     """Return the settings that have a list of values, in the order in which a model's name has them."""
     axes = {str(key): values for key, values in entry.items() if isinstance(values, list) and key not in _NEVER_VARIED}
-    corpus = entry.get("corpus")
+    corpus = entry.get(_name_corpus_key(entry))
     if isinstance(corpus, dict) and isinstance(corpus.get("tokens"), list):
         axes["tokens"] = corpus["tokens"]
     if "seed" in axes:
         axes["seed"] = axes.pop("seed")  # The seed comes last.
     return axes
+
+
+def _name_corpus_key(entry: dict[str, Any]) -> str:
+    return "treebank" if "treebank" in entry else "corpus"
 
 
 def _check_axes(axes: dict[str, list[Any]], name: object) -> None:
@@ -65,10 +73,11 @@ def _check_amounts(entry: dict[str, Any]) -> None:
 
 def _build_entry(entry: dict[str, Any], combination: dict[str, Any]) -> dict[str, Any]:
     model = {"grid": entry["name"]} | entry
+    corpus_key = _name_corpus_key(entry)
     labels = [str(spell_as_written(entry["name"]))]
     for key, value in combination.items():
-        if key == "tokens" and isinstance(entry.get("corpus"), dict):
-            model["corpus"] = entry["corpus"] | {"tokens": value}
+        if key == "tokens" and isinstance(entry.get(corpus_key), dict):
+            model[corpus_key] = entry[corpus_key] | {"tokens": value}
             labels.append(str(value))
         else:
             model[key] = value

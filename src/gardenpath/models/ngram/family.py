@@ -40,7 +40,8 @@ class NgramFamily(TrainableFamily[Ngram]):
     def load_trained(self, settings: Ngram, folder: Path, manifest: Manifest) -> Scorer:
         from gardenpath.models.ngram.scorer import NgramModel
 
-        return NgramModel(folder / ARPA, settings, splits_sentences=manifest["corpus"]["split_sentences"])
+        splits_sentences = manifest["corpus"]["split_sentences"]
+        return NgramModel(folder / ARPA, settings, splits_sentences, manifest.get("treebank_hyphens"))
 
     def load(self, settings: Ngram) -> Scorer:
         from gardenpath.models.ngram.scorer import NgramModel
