@@ -24,6 +24,7 @@ def draw_runs(runs: pd.DataFrame, looks: Mapping[str, charts.Look]) -> Figure:
     for axes, (inoculation, rows) in zip(panels, by_inoculation, strict=True):
         _draw_panel(axes, rows, tasks, looks)
         axes.set_title(describe_inoculation(inoculation).capitalize())
+    figure.supxlabel("Bias score (−1: surface rule, 1: linguistic rule)", fontsize="medium")
 
     handles = {
         model: Line2D([], [], color=look.colour, marker=look.marker, linestyle="") for model, look in looks.items()
@@ -49,8 +50,8 @@ def _draw_panel(axes: Axes, runs: pd.DataFrame, tasks: list[str], looks: Mapping
     for shaded in range(0, len(tasks), 2):
         axes.axhspan(shaded - 0.5, shaded + 0.5, color="#F2F2F2", linewidth=0, zorder=0)
     axes.axvline(0, color="#777777", linewidth=0.6, zorder=1)
-    axes.set_xticks([-1, 0, 1], ["−1\nsurface", "0", "1\nlinguistic"])
+    axes.set_xticks([-1, 0, 1])
     axes.set_yticks(range(len(tasks)), [charts.wrap_label(task.replace("_", " "), 22) for task in tasks])
-    axes.set(xlim=(-1.15, 1.15), ylim=(len(tasks) - 0.5, -0.5), xlabel="Linguistic bias score")
+    axes.set(xlim=(-1.15, 1.15), ylim=(len(tasks) - 0.5, -0.5))
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)

@@ -21,10 +21,10 @@ def divide_own_task(splits: dict[str, list[Sentence]], amounts: Amounts, place: 
         _require_both_labels(check, "test sentences on which the two rules agree", place)
     else:
         n_check = min(max(round_to_pairs(_CHECK_SHARE * len(ambiguous)), 2), MAX_CHECK_SENTENCES)
-        check, ambiguous = ambiguous[:n_check], ambiguous[n_check:]
+        check, ambiguous = ambiguous[:n_check], _shuffle_evenly(ambiguous[n_check:])
     n_held_out = amounts.count_held_out(len(ambiguous[: amounts.train]))
-    held_out, ambiguous = ambiguous[:n_held_out], ambiguous[n_held_out:]
-    train = ambiguous[: amounts.train]
+    held_out = ambiguous[:n_held_out]
+    train = _shuffle_evenly(ambiguous[n_held_out:])[: amounts.train]
     _require_both_labels(train, "sentences that are left to train on, once some are set aside,", place)
 
     n_inoculating = amounts.count_most_inoculating(len(train))

@@ -1,13 +1,16 @@
 """Generating the sentences of a user's own task from templates."""
 
 import random
+from collections.abc import Iterator, Sized
 from pathlib import Path
 
 from gardenpath.analyses.inductive_bias.tasks.entries import LABELS_OF_PATTERN, TaskTemplate
 from gardenpath.analyses.inductive_bias.tasks.task import Sentence
 from gardenpath.errors import GardenpathError, quote_excerpt
-from gardenpath.stimuli.templates.filling import Filler, fill_patterns
+from gardenpath.stimuli.templates.filling import Filler, Filling, fill_patterns
 from gardenpath.stimuli.templates.vocabulary import read_vocabulary
+
+_MAX_FRUITLESS_DRAWS = 200
 
 
 def generate_from_templates(templates: list[TaskTemplate], vocabulary: Path, place: str) -> dict[str, list[Sentence]]:
@@ -29,7 +32,7 @@ def _draw_sentences(
 ) -> dict[str, tuple[int, int]]:
     """Return the labels of each new sentence, pair after pair, and add them to `labels_of_text` too."""
     drawn: dict[str, tuple[int, int]] = {}
-    for filling in filler.propose_fillings(template.items, rng):
+    for filling in _propose_fillings(filler, drawn, rng):
         item: dict[str, tuple[int, int]] = {}
         for key, pattern in template.patterns.items():
             (text,) = fill_patterns([pattern], filling)
@@ -49,3 +52,13 @@ def _draw_sentences(
         f"{filler.place} gives only {len(drawn) // len(template.patterns)} items whose sentences are all new, not "
         f"{template.items}. Add words, or ask for fewer items."
     )
+
+
+def _propose_fillings(filler: Filler, drawn: Sized, rng: random.Random) -> Iterator[Filling]:
+    """Yield independent draws, which vary most, until they no longer add to `drawn`. Then go through every filling."""
+    n_fruitless = 0
+    while n_fruitless < _MAX_FRUITLESS_DRAWS:
+        n_before = len(drawn)
+        yield filler.draw_filling(rng)
+        n_fruitless = 0 if len(drawn) > n_before else n_fruitless + 1
+    yield from filler.iterate_fillings(rng)
