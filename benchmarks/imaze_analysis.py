@@ -17,9 +17,9 @@ MODELS = "models: {name: trigram, type: ngram, order: 3, corpus: wikitext-2}\n"
 
 def time_analysis(code, study, trials, out):
     compile_code(code)
-    time_run(code, out, study, "--human", trials, "--until", "score_words", "prepare_experiment")
-    seconds = time_run(code, out, study, "--human", trials, "--until", "analyse")
-    time_run(code, out, study, "tables", "--human", trials)
+    time_run(code, study, out, "--human", trials, "--until", "score_words", "prepare_experiment")
+    seconds = time_run(code, study, out, "--human", trials, "--until", "analyse")
+    time_run(code, study, out, "tables", "--human", trials)
     return seconds
 
 

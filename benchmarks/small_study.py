@@ -55,10 +55,10 @@ def count_seconds_of_children():
     return usage.ru_utime + usage.ru_stime
 
 
-def time_run(code, out, *arguments):
+def time_run(code, study, out, *arguments):
     """Return the processor seconds of `gardenpath run` and of all its jobs."""
     environment = os.environ | {"PYTHONPATH": str(code / "src"), "GARDENPATH_CACHE": f"{out}-cache"}
-    command = [sys.executable, "-m", "gardenpath", "run", "--out", out, "--cores", "2", *arguments]
+    command = [sys.executable, "-m", "gardenpath", "run", study, *arguments, "--out", out, "--cores", "2"]
     before = count_seconds_of_children()
     subprocess.run(command, env=environment, capture_output=True, check=True)
     return count_seconds_of_children() - before
@@ -71,8 +71,8 @@ def compile_code(code):
 def time_study(code, study, out):
     """Return the processor seconds of a run, with the code as it is after its first use."""
     compile_code(code)
-    time_run(code, out, study, "--dry-run")
-    return time_run(code, out, study)
+    time_run(code, study, out, "--dry-run")
+    return time_run(code, study, out)
 
 
 def print_comparison(commit, earlier, now, folder):
