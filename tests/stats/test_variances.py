@@ -30,10 +30,12 @@ def test_the_search_finds_mixedlms_optimum(seed):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         expected, parsed = mixedlm.lmer(FORMULA, data, REML=False), mixedlm.lFormula(FORMULA, data, REML=False)
-    theta = search_for_theta(parsed.matrices, None if seed % 2 else np.ones(5))
-    assert mixedlm.mkLmerDevfun(parsed)(theta) <= expected.deviance + 1e-7
+    deviance = mixedlm.mkLmerDevfun(parsed)
+    theta = search_for_theta(deviance.optimizer, None if seed % 2 else np.ones(5))
+    assert deviance(theta) <= expected.deviance + 1e-7
     np.testing.assert_allclose(theta, expected.theta, atol=1e-3, rtol=1e-3)
 
 
 def test_correlated_effects_are_left_to_mixedlm():
-    assert search_for_theta(mixedlm.lFormula("y ~ x + (1 + x | item)", simulate(0)).matrices, None) is None
+    deviance = mixedlm.mkLmerDevfun(mixedlm.lFormula("y ~ x + (1 + x | item)", simulate(0)))
+    assert search_for_theta(deviance.optimizer, None) is None

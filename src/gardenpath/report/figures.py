@@ -10,17 +10,20 @@ from typing import Any
 import matplotlib
 from fontTools import subset  # type: ignore[import-untyped]
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from gardenpath.io.files import write_atomically
 from gardenpath.report import charts
 from gardenpath.report.document import Document
 
+_DOTS_PER_INCH = 300
+# The PNG comes first, while the layout's measurements of text are still kept.
 # Without a date, the same results give the same files.
 _FORMATS: dict[str, dict[str, Any]] = {
+    "png": {"pil_kwargs": {"compress_level": 3}},
     "pdf": {"metadata": {"CreationDate": None}},
     "svg": {"metadata": {"Date": None}},
-    "png": {"pil_kwargs": {"compress_level": 1}},
 }
 # A PDF gives each glyph's place, so it needs none of a font's tables for placing, joining and naming glyphs.
 _UNUSED_FONT_TABLES = ["GDEF", "GPOS", "GSUB", "MATH", "kern", "post"]
@@ -50,7 +53,7 @@ def write_figures(document: Document, folder: Path) -> dict[str, Picture]:
                 figure.text(0.5, 0.5, "SIMULATED", size=26, alpha=0.13, ha="center", va="center", rotation=25)
             _lay_out_once(figure)
             for suffix, options in _FORMATS.items():
-                figure.savefig(scratch / f"{chart.name}.{suffix}", dpi=300, **options)
+                figure.savefig(scratch / f"{chart.name}.{suffix}", dpi=_DOTS_PER_INCH, **options)
             svg, pdf = ((scratch / f"{chart.name}.{suffix}").read_bytes() for suffix in ("svg", "pdf"))
             pictures[chart.name] = Picture(svg, pdf, figure.get_figwidth())
     return pictures
@@ -58,6 +61,8 @@ def write_figures(document: Document, folder: Path) -> dict[str, Picture]:
 
 def _lay_out_once(figure: Figure) -> None:
     """Place the panels and their labels. Matplotlib would otherwise measure all text again for each format."""
+    figure.set_dpi(_DOTS_PER_INCH)
+    FigureCanvasAgg(figure)  # It keeps its renderer, which measures each text once for both the layout and the PNG.
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     with matplotlib.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):

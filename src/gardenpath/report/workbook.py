@@ -40,9 +40,10 @@ def _fill_sheet(sheet: Worksheet, table: pd.DataFrame, stays_text: Format) -> No
         # In a column of mixed types, True and 1 would count as one value.
         codes, distinct = (np.arange(len(values)), values) if values.dtype == object else pd.factorize(values)
         writers = [_choose_writer(sheet, value, stays_text) for value in distinct.tolist()]
-        for row in np.flatnonzero(values.notna()).tolist():
-            write, arguments = writers[codes[row]]
-            write(row + 1, column, *arguments)
+        filled = np.flatnonzero(values.notna())
+        for row, code in zip((filled + 1).tolist(), codes[filled].tolist(), strict=True):
+            write, arguments = writers[code]
+            write(row, column, *arguments)
 
 
 def _choose_writer(sheet: Worksheet, value: object, stays_text: Format) -> tuple[Callable[..., int], list[object]]:

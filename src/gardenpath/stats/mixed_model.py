@@ -65,13 +65,13 @@ def fit_mixed_model(
 
 def _fit_linear_model(formula: str, data: pd.DataFrame, start: Floats | None) -> Any:
     """Have `mixedlm` confirm the result of the quick search. If either fails, it makes its own, longer search."""
-    theta = search_for_theta(mixedlm.lFormula(formula, data, REML=False).matrices, start)
+    control = mixedlm.lmerControl(gtol=_MAX_GRADIENT_PER_ROW * len(data))
+    deviance = mixedlm.mkLmerDevfun(mixedlm.lFormula(formula, data, REML=False), control=control)
+    theta = search_for_theta(deviance.optimizer, start)
     if theta is not None:
-        tolerance = _MAX_GRADIENT_PER_ROW * len(data)
-        control = mixedlm.lmerControl("L-BFGS-B", use_analytic_gradient=True, restart_edge=False, gtol=tolerance)
-        model = mixedlm.lmer(formula, data, REML=False, start=theta, control=control)
-        if model.converged:
-            return model
+        optimum = mixedlm.optimizeLmer(deviance, theta, "L-BFGS-B", restart_edge=False, use_analytic_gradient=True)
+        if optimum.converged:
+            return mixedlm.mkLmerMod(deviance, optimum)
     return mixedlm.lmer(formula, data, REML=False, start=start)
 
 

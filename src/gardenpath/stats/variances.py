@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from mixedlm.estimation import LMMOptimizer
 from scipy.linalg import block_diag
 from scipy.optimize import nnls
 
@@ -27,14 +26,14 @@ _ROUNDING = 1e-7
 _NEAR_MINIMUM = 20
 
 
-def search_for_theta(matrices: Any, start: Floats | None) -> Floats | None:
+def search_for_theta(optimiser: Any, start: Floats | None) -> Floats | None:
     """Return the theta of the maximum likelihood, or None if this search cannot find it.
 
-    `matrices` are `mixedlm`'s model matrices, and `start` is the theta of a similar model.
+    `optimiser` is `mixedlm`'s `LMMOptimizer` of the model, and `start` is the theta of a similar model.
     """
+    matrices = optimiser.matrices
     if any(term.correlated and term.n_terms > 1 for term in matrices.random_structures):
         return None
-    optimiser = LMMOptimizer(matrices, REML=False)
     n_variances = sum(term.n_terms for term in matrices.random_structures)
     first = np.full(n_variances, _FIRST_VARIANCE) if start is None else start**2
     try:

@@ -21,12 +21,13 @@ def tabulate_region_means(experiment: Experiment, level: float) -> pd.DataFrame:
     rows = []
     for suite, of_suite in cells.groupby("suite"):
         shown_words = experiment.shown_words[experiment.shown_words["suite"] == suite]
-        examples = choose_example_words(shown_words).groupby(["region", "condition"])["word"].agg(" ".join)
+        examples = choose_example_words(shown_words).groupby(["region", "condition"])["word"].agg(" ".join).to_dict()
+        names = of_suite.drop_duplicates("region").set_index("region")["region_name"]
+        keys = ["region", "participant", "trial", "item", "condition"]
+        trials_by_region = of_suite.groupby(keys)["rt_ms"].mean().reset_index().groupby("region")
         for region in _order_regions(of_suite):
-            words = of_suite[of_suite["region"] == region]
-            trials = words.groupby(["participant", "trial", "item", "condition"])["rt_ms"].mean().reset_index()
+            trials, name = trials_by_region.get_group(region), names[region]
             means = tabulate_means(trials["rt_ms"], trials["condition"], choose_sampled_unit(trials), level)
-            name = words["region_name"].iloc[0]
             for condition, mean, low, high in means.sort_values("condition").itertuples(index=False):
                 example, is_critical = examples.get((region, condition), ""), (suite, condition, region) in tested
                 rows.append((suite, region, name, condition, mean, low, high, example, is_critical))

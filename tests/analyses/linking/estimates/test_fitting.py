@@ -60,11 +60,10 @@ def test_a_structure_that_does_not_converge_is_simplified_and_named(planted, mon
     lmer = mixedlm.lmer
 
     def one_step_for_slopes(formula, data, **options):
-        if "||" in formula:
-            options |= {"start": None, "control": mixedlm.LmerControl(maxiter=1)}
-        return lmer(formula, data, **options)
+        return lmer(formula, data, **options, control=mixedlm.LmerControl(maxiter=1 if "||" in formula else 1000))
 
     monkeypatch.setattr(mixedlm, "lmer", one_step_for_slopes)
+    monkeypatch.setattr("gardenpath.stats.variances._MAX_EVALUATIONS", 1)
     fit = fit_linking_model(add_surprisal(planted.responses, WORDS)[:8000], plan_regression(AnalysisSettings(), 0))
     assert "did not converge" in fit.note and "simplified to (1 || participant) + (1 || sentence)" in fit.note
 
