@@ -1,6 +1,7 @@
 """Fine-tuning tiny networks on a rule that they can learn. All the text here is model-written."""
 
 import itertools
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -178,3 +179,12 @@ def test_the_estimate_grows_with_the_work_even_before_a_model_is_trained(models,
         for keys in ({"frozen": True}, {"epochs": 1}, {"epochs": 3})
     )
     assert frozen < one < three
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_reported_as_such(models, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "gardenpath.neural.training.checkpoint.write_atomically", lambda _: nullcontext(Path("/dev/full"))
+    )
+    with pytest.raises(OSError, match="No space left"):
+        fine_tune(models["masked"], TRAIN, {}, Tuning(checkpoint_seconds=0), seed=1, checkpoint=tmp_path / "run")

@@ -3,7 +3,6 @@
 import pickle
 import time
 from dataclasses import dataclass, field
-from io import BytesIO
 from pathlib import Path
 from typing import Any, TypedDict
 from zipfile import BadZipFile, ZipFile
@@ -94,8 +93,11 @@ class Checkpoint:
             "random": torch.get_rng_state(),
             "device_random": self.accelerator.get_rng_state(self.device) if self.accelerator else None,
         }
-        content = BytesIO()  # PyTorch's own writer would report a full disk as an internal error.
-        torch.save(state, content)
-        with write_atomically(self.path) as scratch:
-            scratch.write_bytes(content.getbuffer())
+        with write_atomically(self.path) as scratch, scratch.open("wb") as file:
+            try:
+                torch.save(state, file)
+            except RuntimeError as error:  # PyTorch reports a full disk as an internal error.
+                if isinstance(error.__context__, OSError):
+                    raise error.__context__ from None
+                raise
         self.saved_at = time.monotonic()

@@ -1,0 +1,85 @@
+"""The Matthews correlation coefficient (MCC) of predicted classes, and its confidence interval."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gardenpath.stats.arrays import Floats
+
+_RESAMPLES = 2000
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def compute_mcc(truth: ArrayLike, predicted: ArrayLike) -> float:
+    """Return the MCC of classes that are numbered from 0. It is 0 if either side has only one class."""
+    return float(compute_mcc_of_counts(_count_confusions(truth, predicted)))
+
+
+def estimate_mcc(truth: ArrayLike, predicted: ArrayLike, level: float) -> Estimate:
+    """Return the MCC with a percentile bootstrap interval over the examples."""
+    counts = _count_confusions(truth, predicted)
+    n = int(counts.sum())
+    if n == 0:
+        return Estimate(np.nan, np.nan, np.nan)
+    # Drawing examples with replacement is drawing the cells of their table from a multinomial distribution.
+    resampled = np.random.default_rng(0).multinomial(n, counts.ravel() / n, _RESAMPLES).reshape(-1, *counts.shape)
+    low, high = np.quantile(compute_mcc_of_counts(resampled), [(1 - level) / 2, (1 + level) / 2])
+    return Estimate(float(compute_mcc_of_counts(counts)), float(low), float(high))
+
+
+def estimate_means_over_runs(
+    truth: NDArray[np.bool_], runs: NDArray[np.bool_], level: float
+) -> tuple[Estimate, Estimate]:
+    """Return the mean MCC and the mean accuracy of predictions that are given as (runs, examples).
+
+    The bootstrap draws both the examples and the runs anew. All runs were tested on the same examples, and so they
+    share each draw of them. The accuracy's interval is never narrower than Wilson's for the examples alone, since
+    the bootstrap sees no uncertainty where every prediction is right.
+    """
+    from statsmodels.stats.proportion import proportion_confint  # slow to import
+
+    n_runs, n = runs.shape
+    # Examples with the same label and the same predictions are interchangeable, so only their counts are drawn.
+    patterns, counts = np.unique(2 * truth + runs, axis=1, return_counts=True)  # (runs, patterns), cells 0 to 3
+    rng = np.random.default_rng(0)
+    drawn = np.vstack([counts, rng.multinomial(n, counts / n, _RESAMPLES)])  # The first row is the data.
+    tables = np.einsum("dp,rpc->drc", drawn, np.eye(4)[patterns], optimize=True).reshape(len(drawn), n_runs, 2, 2)
+    drawn_runs = np.vstack([np.arange(n_runs), rng.integers(n_runs, size=(_RESAMPLES, n_runs))])
+
+    def estimate(values: Floats) -> Estimate:
+        means = np.take_along_axis(values, drawn_runs, axis=1).mean(axis=1)
+        low, high = np.quantile(means[1:], [(1 - level) / 2, (1 + level) / 2])
+        return Estimate(float(means[0]), float(low), float(high))
+
+    accuracy = estimate(np.trace(tables, axis1=-2, axis2=-1) / n)
+    low, high = proportion_confint(accuracy.value * n, n, alpha=1 - level, method="wilson")
+    widened = Estimate(accuracy.value, min(accuracy.low, float(low)), max(accuracy.high, float(high)))
+    return estimate(compute_mcc_of_counts(tables)), widened
+
+
+def _count_confusions(truth: ArrayLike, predicted: ArrayLike) -> Floats:
+    """Return the number of examples in each true class (the rows) and each predicted class (the columns)."""
+    rows, columns = np.asarray(truth, dtype=np.intp), np.asarray(predicted, dtype=np.intp)
+    n_classes = int(max(rows.max(initial=1), columns.max(initial=1))) + 1
+    return np.bincount(rows * n_classes + columns, minlength=n_classes**2).reshape(n_classes, -1).astype(float)
+
+
+def compute_mcc_of_counts(counts: ArrayLike) -> Floats:
+    """Return the MCC of each table in the last two axes, which is quicker than calling scikit-learn for each.
+
+    With n examples, c of them right, and t and p the counts of the true and the predicted classes (Gorodkin 2004):
+
+        MCC = (c n - t·p) / sqrt((n² - t·t) (n² - p·p))
+    """
+    counts = np.asarray(counts, dtype=float)
+    true, predicted = counts.sum(-1), counts.sum(-2)
+    n = true.sum(-1)
+    covariance = np.trace(counts, axis1=-2, axis2=-1) * n - (true * predicted).sum(-1)
+    variances = (n**2 - (true**2).sum(-1)) * (n**2 - (predicted**2).sum(-1))
+    return np.where(variances > 0, covariance / np.sqrt(variances.clip(min=1)), 0.0)
