@@ -1,0 +1,1 @@
+"""Sentences that are labelled or rated for acceptability: CoLA, and users' own sheets."""
