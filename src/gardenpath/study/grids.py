@@ -10,11 +10,7 @@ from gardenpath.labels import label_setting
 
 MAX_MODELS = 2000
 _OF_EACH_REVISION = ("train_steps", "train_tokens")  # Beside a list of revisions, each is given as {revision: amount}.
-<<<<<<< Updated upstream
-_NEVER_VARIED = ("name", "type", "corpus", "source", "grid", "erase", *_OF_EACH_REVISION)
-=======
-_NEVER_VARIED = ("name", "type", "corpus", "treebank", "source", "grid", *_OF_EACH_REVISION)
->>>>>>> Stashed changes
+_NEVER_VARIED = ("name", "type", "corpus", "treebank", "source", "grid", "erase", *_OF_EACH_REVISION)
 
 
 def expand_grid(entry: Any) -> list[Any]:
