@@ -5,6 +5,7 @@ from typing import Any
 from gardenpath.analyses.cloze import FILL_IN
 from gardenpath.analyses.curves import CURVES
 from gardenpath.analyses.factorial import FACTORIAL
+from gardenpath.analyses.inductive_bias import INDUCTIVE_BIAS
 from gardenpath.analyses.interface import Analysis
 from gardenpath.analyses.linking import LINKING
 from gardenpath.analyses.overview import OVERVIEW
@@ -25,6 +26,7 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     UNDERSTANDING,
     PROBING,
     ERASURE,
+    INDUCTIVE_BIAS,
     CURVES,
 )
 STEPS = {step.name: step for analysis in ANALYSES for step in analysis.steps}
