@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gardenpath.analyses.acceptability import ACCEPTABILITY
 from gardenpath.analyses.cloze import FILL_IN
 from gardenpath.analyses.curves import CURVES
 from gardenpath.analyses.factorial import FACTORIAL
@@ -22,6 +23,7 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     FACTORIAL,
     OVERVIEW,
     PAIRS,
+    ACCEPTABILITY,
     FILL_IN,
     UNDERSTANDING,
     PROBING,
