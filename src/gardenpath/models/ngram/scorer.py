@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from gardenpath.corpora.corpus import Ids, split_into_sentences
 from gardenpath.corpora.vocabulary import Vocabulary, WordEncoding
-from gardenpath.corpora.word_tokens import END, START
+from gardenpath.corpora.word_tokens import END, START, Hyphens
 from gardenpath.errors import GardenpathError, shorten_error
 from gardenpath.io.checksums import recall_checksum
 from gardenpath.models.ngram.arpa import open_unzipped
@@ -40,11 +40,13 @@ _SENTENCES_PER_BATCH = 10_000
 class NgramModel:
     """Gives KenLM's scores as they are. `PlaceholdersAsMissing` removes those that are no probabilities."""
 
-    def __init__(self, path: Path, scoring: Scoring, splits_sentences: bool = False) -> None:
+    def __init__(
+        self, path: Path, scoring: Scoring, splits_sentences: bool = False, treebank_hyphens: Hyphens | None = None
+    ) -> None:
         self.path = path
         with _explain_errors(path):
             self.unigrams = _read_unigrams(path)
-        self.vocabulary = Vocabulary(self.unigrams.keys(), splits_sentences)
+        self.vocabulary = Vocabulary(self.unigrams.keys(), splits_sentences, treebank_hyphens)
         self.start_token = self.vocabulary.choose_start_token(scoring.start_token, START)
 
     @cached_property
@@ -55,6 +57,8 @@ class NgramModel:
             "start_token": self.start_token,
             "splits_sentences": self.vocabulary.splits_sentences,
         }
+        if self.vocabulary.treebank_hyphens:
+            info["treebank_hyphens"] = self.vocabulary.treebank_hyphens
         if not self._scores_unknown_words():
             info["unknown_words"] = "missing"
         return info
