@@ -62,6 +62,8 @@ class ModelInfo(TypedDict):
     """The token that the model is given before the first word, or None if it is given none."""
     splits_sentences: NotRequired[bool]
     """Whether a text of several sentences is cut into sentences, as the training corpus was."""
+    treebank_hyphens: NotRequired[str]
+    """Present if words are cut as the training treebank cuts them, and `content` does not cover that."""
     uses_context: NotRequired[bool]
     """Whether earlier sentences bear on the scores of a later one."""
     context_limit: NotRequired[str | int]

@@ -23,7 +23,7 @@ from gardenpath.io.settings import list_path_keys
 from gardenpath.models.settings import ModelSettings, Trainable
 from gardenpath.pipeline import folder, needs, trained
 from gardenpath.pipeline.bundle import find_bundle, find_study
-from gardenpath.pipeline.fingerprint import digest_code, digest_corpus, replace_paths_by_digests
+from gardenpath.pipeline.fingerprint import digest_code, replace_paths_by_digests
 from gardenpath.pipeline.progress.events import CHECK, SNAKEMAKE, send_event
 from gardenpath.pipeline.runs import PlannedRun, name_runs, reset_surprisal_keys
 from gardenpath.study import Study, load_study
@@ -169,8 +169,7 @@ class Plan:
 
     def dump_training_settings(self, model: str) -> dict[str, object]:
         settings = self._get_trainable_model(model)
-        assert settings.corpus is not None
-        return trained.dump_settings_without_paths(settings) | {"corpus_digest": digest_corpus(settings.corpus)}
+        return trained.dump_settings_without_paths(settings) | {"corpus_digest": trained.digest_training_data(settings)}
 
     def dump_scoring_settings(self, model: str) -> dict[str, object]:
         settings = self.models[model].dump_scoring_settings()

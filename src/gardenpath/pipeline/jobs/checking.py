@@ -9,10 +9,9 @@ from typing import Any
 
 from gardenpath.analyses.interface import PreparingStep
 from gardenpath.analyses.jobs import Job, Stage
-from gardenpath.corpora import corpus
-from gardenpath.corpora.settings import Corpus
 from gardenpath.errors import log, show_progress_without_warnings
 from gardenpath.models import loading
+from gardenpath.models.train import check_training_data
 from gardenpath.pipeline.jobs.context import leave_errors_beside, restrict_study, speak_of_measure
 from gardenpath.pipeline.jobs.estimating import announce_runs
 from gardenpath.pipeline.progress.events import CHECK, send_progress_of
@@ -30,14 +29,9 @@ def fetch_and_check(study: Study, runs: Sequence[PlannedRun] = ()) -> None:
     for name, of_measure in study.split_by_measure().items() or [("", study)]:
         with speak_of_measure(of_measure, name):
             stages = _try_preparing_steps(of_measure)
-    amounts_by_corpus: dict[str, list[Corpus]] = {}
     for model in study.models:
         loading.fetch_and_check_model(model)
-        if model.corpus_to_train_on:
-            settings = model.corpus_to_train_on
-            amounts_by_corpus.setdefault(settings.model_dump_json(exclude={"tokens"}), []).append(settings)
-    for amounts in amounts_by_corpus.values():  # if the corpus has enough text for the largest, it has for all
-        corpus.load_splits(max(amounts, key=lambda amount: amount.tokens or 0))
+    check_training_data(study.models)
     announce_runs(study, runs, stages)
 
 
