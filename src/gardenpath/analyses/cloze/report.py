@@ -29,7 +29,7 @@ _RANK = 46
 _MAX_TESTS_STATED = 3
 _GUESSING_LOOK = charts.Look("#000000", "|")
 _SOURCES = {
-    "lama": Claim("facts in LAMA’s format", ("petroni2019",)),
+    "lama": Claim("files in LAMA’s format", ("petroni2019",)),
     "numersense": Claim("NumerSense", ("lin2020",)),
     "ettinger": Claim("Ettinger’s psycholinguistic diagnostics", ("ettinger2020",)),
     "own": Claim("the study’s own files"),
@@ -42,7 +42,8 @@ _EXPLANATION = (
 )
 _ON_SIDES = (
     "A masked model sees the text on both sides of the blank. A causal model judges a listed candidate by its own "
-    "probability and that of the words after it, but ranks the whole vocabulary from the words before the blank alone."
+    "probability and that of the words after it, but ranks the whole vocabulary from the words before the blank alone. "
+    "So it does not see even a full stop, which tells a masked model that the blank is the last word."
 )
 _ON_LAMA_SAMPLE = (
     "The facts of lama-conceptnet-sample were selected for another study, and are no random sample. Their accuracy "
@@ -82,7 +83,7 @@ def _count_left_only(overall: pd.DataFrame) -> str:
     if counts.empty:
         return ""
     places = join_with_and([f"{count_things(count, 'item')} of {test}" for test, count in counts.items()])
-    return f" Here it therefore misses the words after the blank in {places}."
+    return f" Here it misses further words in {places}."
 
 
 def _draw_accuracies(overall: pd.DataFrame, looks: Mapping[str, charts.Look]) -> Figure:
@@ -136,12 +137,14 @@ def _state_accuracies(overall: pd.DataFrame) -> list[str]:
 def _describe_method(results: Results[FillInKeys], overall: pd.DataFrame) -> Iterator[Claim]:
     origins = cast(dict[str, str], results.facts["of_analyses"]["fill_in"])
     tests = overall.drop_duplicates("test")
+    opening = "Without further training, the models filled a blank in"
     for origin, rows in tests.groupby(tests["test"].map(origins), sort=False):
         source, n_outside = _SOURCES[str(origin)], rows["n_outside"].sum()
-        text = f"Without further training, the models filled a blank in {count_things(rows['n_items'].sum(), 'item')}"
+        text = f"{opening} {count_things(rows['n_items'].sum(), 'item')} from {source.text}"
         if n_outside:
-            text += f" (leaving out {n_outside:,} more that were outside their shared vocabulary)"
-        yield Claim(f"{text} from {source.text}", source.keys)
+            text += f", leaving out {n_outside:,} more that were outside their shared vocabulary"
+        yield Claim(text, source.keys)
+        opening = "They did the same in"
     yield Claim("An item was correct if an answer was more probable than every other candidate")
     if (tests["candidates"] == OPEN).any():
         yield Claim(

@@ -11,7 +11,7 @@ from gardenpath.corpora.vocabulary import Vocabulary
 from gardenpath.corpora.word_tokens import START
 from gardenpath.models.filling.blanks import ANY_WORD, is_word
 from gardenpath.models.ngram.placeholders import PlaceholdersAsMissing
-from gardenpath.models.ngram.scorer import NgramModel
+from gardenpath.models.ngram.scorer import NgramModel, open_kenlm
 from gardenpath.models.protocol import Scorer
 from gardenpath.models.tokens.words import Values
 from gardenpath.text import Sentence
@@ -27,10 +27,11 @@ class NextWords(Protocol):
 class NgramNextWords:
     def __init__(self, model: NgramModel) -> None:
         self.model = model
+        self.kenlm = open_kenlm(model.path)  # Its states let one context serve every word.
         self.vocabulary = list_words(model.vocabulary)
 
     def compute_bits(self, prefixes: Sequence[str]) -> Values:
-        score, ignored_state = self.model.kenlm.BaseScore, kenlm.State()
+        score, ignored_state = self.kenlm.BaseScore, kenlm.State()
         states = map(self._read_prefix, prefixes)
         log10_probabilities = [[score(state, word, ignored_state) for word in self.vocabulary] for state in states]
         return np.array(log10_probabilities) * -math.log2(10)
@@ -41,13 +42,13 @@ class NgramNextWords:
         start_token = START if earlier_sentences else self.model.start_token
         context, state = words[:-1], kenlm.State()
         if start_token == START:
-            self.model.kenlm.BeginSentenceWrite(state)
+            self.kenlm.BeginSentenceWrite(state)
         else:
-            self.model.kenlm.NullContextWrite(state)
+            self.kenlm.NullContextWrite(state)
             context = [start_token, *context] if start_token else context
         for word in context:
             previous_state, state = state, kenlm.State()
-            self.model.kenlm.BaseScore(previous_state, word, state)
+            self.kenlm.BaseScore(previous_state, word, state)
         return state
 
 
