@@ -61,7 +61,7 @@ class InductiveBias(Tuning):
     @field_validator("tasks", mode="before")
     @classmethod
     def _expand_groups(cls, entries: Any) -> list[Any]:
-        expanded = []
+        expanded: list[Any] = []
         for entry in entries if isinstance(entries, list | tuple) else [entries]:
             expanded += GROUPS.get(entry, [entry]) if isinstance(entry, str) else [entry]
         return expanded
