@@ -73,6 +73,8 @@ def test_numersense_has_twelve_candidates_and_two_words_for_zero(read):
     (wings, gills) = read('owls have <mask> wings.\ttwo\n"owls have <mask> gills.\tzero\n', "n.tsv").values()
     assert len(wings) == 12 and wings[:2] == ["owls have TWO wings.", "owls have no wings."]
     assert gills[:3] == ['"owls have NO gills.', '"owls have ZERO gills.', '"owls have one gills.']
+    (saved_by_spreadsheet,) = read('"owls, ""we"" know, have <mask> wings."\ttwo\n', "n.tsv").values()
+    assert saved_by_spreadsheet[0] == 'owls, "we" know, have TWO wings.'
 
 
 def test_lama_facts_are_grouped_by_relation_and_those_without_one_mask_are_counted(read, notes):

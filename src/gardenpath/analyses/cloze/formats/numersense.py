@@ -1,5 +1,6 @@
 """NumerSense (Lin et al. 2020): a sentence with <mask>, a tab and a number word, without a header."""
 
+import re
 from pathlib import Path
 
 from gardenpath.analyses.cloze.items import FillInTest, create_item, find_blank
@@ -7,6 +8,7 @@ from gardenpath.errors import GardenpathError
 
 NUMBER_WORDS = ("no", "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _WORDS_FOR_ZERO = ("no", "zero")  # The authors accept either.
+_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')  # as a spreadsheet saves a sentence with a comma or a quote
 
 
 def is_numersense(text: str) -> bool:
@@ -26,6 +28,8 @@ def read_numersense(text: str, path: Path, name: str) -> FillInTest:
                 f"{place} does not end with a tab and a number word up to ten, as in NumerSense. Correct it, or give "
                 "the file a header with the columns sentence and answer."
             )
+        if _QUOTED_CELL.fullmatch(sentence):
+            sentence = sentence[1:-1].replace('""', '"')
         answers = _WORDS_FOR_ZERO if answer in _WORDS_FOR_ZERO else [answer]
         items.append(create_item(str(number), find_blank(sentence, place), answers, NUMBER_WORDS))
     return FillInTest(name, "numersense", items)
