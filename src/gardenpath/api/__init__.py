@@ -3,6 +3,7 @@
 from gardenpath.api.annotating import annotate
 from gardenpath.api.experiments import estimate_power, read_trials, simulate_trials
 from gardenpath.api.eye_tracking import compute_measures
+from gardenpath.api.maze import make_maze, predict_effects
 from gardenpath.api.models import Model, load_model
 from gardenpath.api.planning import estimate_power_curve
 from gardenpath.api.scoring import score_pairs, score_suites, score_words
@@ -19,6 +20,8 @@ __all__ = [
     "estimate_power_curve",
     "fetch_study",
     "load_model",
+    "make_maze",
+    "predict_effects",
     "read_trials",
     "run_study",
     "score_pairs",

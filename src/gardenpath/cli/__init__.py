@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import gardenpath
-from gardenpath.cli import annotating, experiments, eye_tracking, materials, planning, scoring, studies
+from gardenpath.cli import annotating, experiments, eye_tracking, materials, maze, planning, scoring, studies
 from gardenpath.errors import (
     DISK_FULL,
     INTERRUPTED_STATUS,
@@ -39,6 +39,8 @@ app.command("trials")(experiments.print_trials)
 app.command("measures")(eye_tracking.print_measures)
 app.command("simulate")(experiments.print_simulation)
 app.command("power")(planning.print_power_curve)
+app.command("maze")(maze.write_maze)
+app.command("predict")(maze.print_predicted_effects)
 app.command("generate")(materials.generate_materials)
 app.command("export")(materials.export_suites)
 

@@ -11,6 +11,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from gardenpath.cli.maze import predict_if_no_results
 from gardenpath.cli.options import HumanFiles, StudyName
 from gardenpath.errors import log
 
@@ -28,6 +29,8 @@ def run_study(
     from gardenpath.pipeline.folder import FINDING
     from gardenpath.pipeline.progress.screens import remove_control_characters
 
+    if not human and not context.args and predict_if_no_results(study, out):
+        return
     with _hold_back_warnings() as warnings:
         run = launch.execute_study(study, out, human or (), context.args, verbose)
         if run.has_current_report:

@@ -10,14 +10,16 @@ import numpy as np
 from gardenpath.errors import GardenpathError
 from gardenpath.models.cache import CachedModel
 from gardenpath.models.options import WordBoundary
-from gardenpath.models.protocol import Scorer
-from gardenpath.models.surprisal import compute_word_measures, require_incremental
-from gardenpath.models.tokens.words import Values
+from gardenpath.models.protocol import TOKEN, Scorer
+from gardenpath.models.surprisal import require_incremental
+from gardenpath.models.tokens.words import CORRECTED, OOV, PLAIN, Values, Words
 from gardenpath.ragged import Ragged
 from gardenpath.text import Sentence
 
 if TYPE_CHECKING:
     from gardenpath.models.choosing.first_tokens import FirstTokens
+
+_WORDS_PER_STEP = 5000  # This bounds the memory in use.
 
 
 class Chooser:
@@ -46,9 +48,8 @@ class Chooser:
             for prefix, words in zip(prefixes, candidates, strict=True)
             for word in words
         ]
-        measures = compute_word_measures(self.model, sentences, self.boundary)
-        last_words = np.cumsum([len(sentence.spans) for sentence in sentences], dtype=np.intp) - 1
-        bits = np.where(measures["oov"][last_words] > 0, np.nan, measures["surprisal_bits"][last_words])
+        steps = [sentences[first : first + _WORDS_PER_STEP] for first in range(0, len(sentences), _WORDS_PER_STEP)]
+        bits = np.concatenate([np.empty(0), *map(self._score_last_words, steps)])
         return list(Ragged.from_lengths(bits, [len(words) for words in candidates]))
 
     @property
@@ -77,6 +78,12 @@ class Chooser:
         from gardenpath.models.choosing.first_tokens import find_first_tokens  # It imports PyTorch.
 
         return find_first_tokens(self.model.model if isinstance(self.model, CachedModel) else self.model)
+
+    def _score_last_words(self, sentences: Sequence[Sentence]) -> Values:
+        words = Words(sentences)
+        values = words.sum_tokens(Ragged.from_arrays(self.model.score(sentences), TOKEN))[words.spans.stops - 1]
+        column = CORRECTED if self.boundary == "corrected" and self.model.info.get("corrects") else PLAIN
+        return np.where(values[:, OOV] > 0, np.nan, values[:, column])
 
     def _continue_prefix(self, prefix: str, word: str) -> Sentence:
         if not word.strip():

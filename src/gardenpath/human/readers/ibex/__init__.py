@@ -18,6 +18,7 @@ from gardenpath.human.readers.columns import USUAL_NAMES, get_chosen_columns
 from gardenpath.human.readers.ibex.from_r import is_table_from_r, read_lines_from_r
 from gardenpath.human.readers.ibex.grid import has_ibex_rows, read_grid
 from gardenpath.human.readers.ibex.key_presses import KeyPressReader
+from gardenpath.human.readers.ibex.labels import expand_labels
 from gardenpath.human.readers.ibex.layouts import HASH, ITEM_NUMBER, TIME, Line
 from gardenpath.human.readers.ibex.lines import read_lines
 from gardenpath.human.readers.ibex.questions import Answers
@@ -81,7 +82,7 @@ def _read_results(content: Content, human: Human) -> Source:
             raise GardenpathError(f"{content.path} is an Ibex results file without reading times. {remedy}")
         keys.warn_of_doubts(content.label)
 
-    cells = results.words.build_cells()
+    cells = expand_labels(results.words.build_cells(), content.path)
     if decimal == "." and human.decimal == ",":
         log.warning("'decimal' has no effect on Ibex files, whose decimal mark is always a full stop.")
     sheet = Sheet(content.path, cells, unit, decimal or human.decimal, worksheet)

@@ -1,0 +1,1 @@
+"""Choosing the wrong word at each step of a maze."""

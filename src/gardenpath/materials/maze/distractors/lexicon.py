@@ -1,0 +1,211 @@
+"""The words that may serve as distractors, and what is known about other strings of letters."""
+
+import fnmatch
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+
+import numpy as np
+import wordfreq
+from simplemma.strategies import DefaultDictionaryFactory
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from gardenpath.errors import GardenpathError, log, quote_excerpt, suggest_spelling
+from gardenpath.io import sheets
+from gardenpath.io.files import read_text
+from gardenpath.materials.maze.distractors.spelling import has_only_letters, lacks_vowel, name_script
+from gardenpath.materials.maze.settings import MazeSettings
+from gardenpath.stimuli.frequency import MANY_UNKNOWN_SHARE
+from gardenpath.text import STRAIGHT_QUOTES
+
+LOWEST_ZIPF = 3.0  # That is once in a million words. Participants may not know rarer ones.
+MAX_LISTED_WORDS = 500_000
+MAX_EXCLUSION_BYTES = 2**20
+_MIN_LISTED_WORDS = 20
+_ENOUGH_TO_SHOW_SPELLING = 500
+_COMMON_ZIPF = 5.5  # Such a word, like `may` or `us`, is not read as the name or abbreviation that is spelled alike.
+_DICTIONARY_OF_LANGUAGE = {"fil": "tl", "sh": "hbs"}  # simplemma's codes, where they are not those of wordfreq
+_COUNT_NAMES = ("count", "frequency", "freq")
+_OWN_LISTS = resources.files(__package__) / "words"
+
+
+class Exclusions:
+    """Words that are never shown. In an entry, `*` stands for any letters."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        folded = {entry.casefold() for entry in entries}
+        self._words = {entry for entry in folded if "*" not in entry}
+        self._pattern = re.compile("|".join(map(fnmatch.translate, sorted(folded - self._words))) or "(?!)")
+
+    def __contains__(self, word: str) -> bool:
+        return word.casefold() in self._words or self._pattern.match(word.casefold()) is not None
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """A language's words.
+
+    Attributes:
+        pool: The possible word distractors, each with its Zipf frequency, which is log10 of its count per billion.
+        spelling_sample: The words whose spelling non-words imitate.
+        listed: The Zipf frequency of each word of the user's list, in lower case.
+        shares: The share of running text that each string makes up in wordfreq, also if it is a name or a slip.
+        dictionary: The lemma of each form in simplemma's dictionary.
+        exclusions: What is never shown.
+    """
+
+    pool: dict[str, float]
+    spelling_sample: list[str]
+    listed: Mapping[str, float]
+    shares: Mapping[str, float]
+    dictionary: Mapping[str, str]
+    exclusions: Exclusions
+
+    def look_up_zipf(self, word: str) -> float:
+        """Return the word's Zipf frequency, or 0 if it is unknown."""
+        folded = word.translate(STRAIGHT_QUOTES).casefold()
+        return self.listed[folded] if folded in self.listed else _convert_to_zipf(self.shares.get(folded, 0))
+
+    def is_word(self, text: str) -> bool:
+        return text.casefold() in self.listed or text in self.dictionary or text in self.pool
+
+
+def has_frequencies(language: str) -> bool:
+    return language in wordfreq.available_languages()
+
+
+def load_lexicon(settings: MazeSettings, stimulus_words: Iterable[str]) -> Lexicon:
+    language = settings.language
+    if not has_frequencies(language) and settings.word_list is None:
+        raise GardenpathError(
+            f"The library wordfreq has no words of the language '{language}'. Give your own with --word-list, or "
+            f"choose from: {', '.join(sorted(wordfreq.available_languages()))}."
+        )
+    shares = wordfreq.get_frequency_dict(language) if has_frequencies(language) else {}
+    code = _DICTIONARY_OF_LANGUAGE.get(language, language)
+    dictionary = DefaultDictionaryFactory().get_dictionary(code) if code in SUPPORTED_LANGUAGES else {}
+    entries = _read_own_list(f"excluded_{language}.txt")
+    if not entries:
+        log.warning(
+            f"gardenpath has no list of offensive words in the language '{language}'. Look for them in the review "
+            "sheet, and list them in a file for --exclude."
+        )
+    if settings.exclude:
+        entries += _split_entries(read_text(Path(settings.exclude), MAX_EXCLUSION_BYTES))
+    exclusions = Exclusions(entries)
+
+    listed = _read_word_list(Path(settings.word_list), shares) if settings.word_list else {}
+    pool = {word: zipf for word, zipf in listed.items() if word not in exclusions}
+    if settings.word_list and len(pool) < _MIN_LISTED_WORDS:
+        raise GardenpathError(
+            f"{settings.word_list} has {len(pool)} words that can be distractors. List at least {_MIN_LISTED_WORDS}, "
+            "and better some thousands."
+        )
+    sample = pool
+    if len(pool) < _ENOUGH_TO_SHOW_SPELLING and shares:
+        sample = _select_common_words(shares, dictionary, exclusions, language)
+        if not dictionary and not pool:
+            log.warning(
+                f"gardenpath has no dictionary of the language '{language}', so some distractors may be names. "
+                "Reject them in the review sheet, or give your own words with --word-list."
+            )
+    folded = {word.casefold(): zipf for word, zipf in listed.items()}
+    spelling_sample = [word.lower() for word in sample if has_only_letters(word)]
+    lexicon = Lexicon(pool or sample, spelling_sample, folded, shares, dictionary, exclusions)
+    if shares:
+        _warn_of_other_language(lexicon, stimulus_words, language)
+    return lexicon
+
+
+def _convert_to_zipf(share: float) -> float:
+    return round(math.log10(share) + 9, 2) if share > 0 else 0.0
+
+
+def _read_own_list(name: str) -> list[str]:
+    files = {file.name: file for file in _OWN_LISTS.iterdir()}
+    return _split_entries(files[name].read_text("utf-8")) if name in files else []
+
+
+def _split_entries(text: str) -> list[str]:
+    return re.sub("#.*", "", text).replace(",", " ").split()
+
+
+def _select_common_words(
+    shares: Mapping[str, float], dictionary: Mapping[str, str], exclusions: Exclusions, language: str
+) -> dict[str, float]:
+    """Return wordfreq's common words without names and abbreviations. It has them all in lower case."""
+    lowest_share = 10 ** (LOWEST_ZIPF - 9)
+    words = {word: _convert_to_zipf(share) for word, share in shares.items() if share >= lowest_share}
+    words = {word: zipf for word, zipf in words.items() if has_only_letters(word) and not lacks_vowel(word)}
+    # A script counts if it has a tenth of the words. Japanese has three, and every language has some English.
+    scripts = {script for script, count in Counter(map(name_script, words)).items() if count > len(words) / 10}
+    short_words = set(_read_own_list(f"short_{language}.txt"))
+
+    def is_ordinary(word: str, zipf: float) -> bool:
+        if short_words and len(word) <= 3:
+            return word in short_words
+        if len(word) == 1 and word.islower():  # In a script without capitals, one sign can well be a word.
+            return False
+        if not dictionary:
+            return True
+        is_also_name = any(dictionary.get(form, "")[:1].isupper() for form in (word.title(), word.upper()))
+        return word in dictionary and not dictionary[word][0].isupper() and (zipf >= _COMMON_ZIPF or not is_also_name)
+
+    return {
+        word: zipf
+        for word, zipf in words.items()
+        if name_script(word) in scripts and is_ordinary(word, zipf) and word not in exclusions
+    }
+
+
+def _read_word_list(path: Path, shares: Mapping[str, float]) -> dict[str, float]:
+    """Read a word on each line, or a table with the column `word` and perhaps `zipf` or `count`."""
+    names = ("word", "zipf", *_COUNT_NAMES)
+    content = sheets.read_content(path, names)
+    if isinstance(content, str) and not re.search(r"[,;\t]", content[:10_000]):
+        words, zipfs = content.removeprefix("word\n").split(), None
+    else:
+        sheet = sheets.parse_table(content, path, names) if isinstance(content, str) else content
+        words, zipfs = sheet.cells[sheet.require("word", "the words")].tolist(), _read_frequencies(sheet)
+    if len(words) > MAX_LISTED_WORDS:
+        raise GardenpathError(f"{path} has more than the limit of {MAX_LISTED_WORDS:,} words. Leave out the rarest.")
+    if zipfs is None:
+        if not shares:
+            log.warning(f"{path} gives no frequencies, so distractors match only in length. Add a column 'count'.")
+        zipfs = [max(_convert_to_zipf(shares.get(word.casefold(), 0)), LOWEST_ZIPF - 1) for word in words]
+    unusable = [word for word in words if not has_only_letters(word)]
+    if unusable:
+        log.warning(
+            f"{path}: {len(unusable):,} entries were left out, since they are not made of letters alone, like "
+            f"{quote_excerpt(unusable[0])}."
+        )
+    return {word: zipf for word, zipf in zip(words, zipfs, strict=True) if has_only_letters(word)}
+
+
+def _read_frequencies(sheet: sheets.Sheet) -> list[float] | None:
+    zipf_column, count_column = sheet.find(["zipf"]), sheet.find(_COUNT_NAMES)
+    column = zipf_column or count_column
+    if column is None:
+        return None
+    numbers = sheet.read_numbers(column)
+    sheet.refuse(~(numbers > 0), column, "is not a frequency. Give each word a number above 0.")
+    if zipf_column:
+        sheet.refuse(
+            numbers > 9, column, "is too high for a Zipf frequency. If it is a count, name the column 'count'."
+        )
+        return list(numbers)
+    if sheets.fold_name(column) != "count" and numbers.max() <= 9 and (numbers % 1 != 0).any():
+        hint = suggest_spelling("", ["zipf", "count"])
+        raise GardenpathError(f"{sheet.path}: '{column}' could hold logarithms. Rename it, to show what it is. {hint}")
+    return list(np.log10(numbers / numbers.sum()) + 9)
+
+
+def _warn_of_other_language(lexicon: Lexicon, stimulus_words: Iterable[str], language: str) -> None:
+    zipfs = [_convert_to_zipf(lexicon.shares.get(word.casefold(), 0)) for word in set(stimulus_words) if word.isalpha()]
+    # The lists of wordfreq hold many foreign words, but as very rare ones.
+    if zipfs and np.mean(np.array(zipfs) < LOWEST_ZIPF - 1) > MANY_UNKNOWN_SHARE:
+        log.warning(f"Many words of the stimuli are unknown in the language '{language}'. Name theirs with --language.")
