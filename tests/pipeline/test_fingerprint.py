@@ -74,7 +74,7 @@ def test_another_version_of_a_library_reruns_what_it_decides(digest_rules, monke
 
 
 def test_a_large_file_is_known_by_its_content(write, monkeypatch):
-    monkeypatch.setattr(fingerprint, "_REMEMBERED_BYTES", 1)
+    monkeypatch.setattr("gardenpath.io.checksums._REMEMBERED_BYTES", 1)
     file = write("weights.bin", "first")
     first, dates = fingerprint.find_checksum(file), file.stat()
     time.sleep(0.02)  # a tick of the file system's clock

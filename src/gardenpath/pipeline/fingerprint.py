@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 from gardenpath.corpora.corpus_files import assign_splits
 from gardenpath.corpora.settings import Corpus
 from gardenpath.io import datasets
-from gardenpath.io.files import compute_checksum, find_cache_folder, list_visible_files, write_text
+from gardenpath.io.checksums import recall_checksum
+from gardenpath.io.files import find_cache_folder, list_visible_files, write_text
 from gardenpath.pipeline.bundle import PACKAGE
 from gardenpath.versions import find_installed_version
 
-_REMEMBERED_BYTES = 2**24  # a larger file's checksum is kept between runs, to keep planning quick
 _PLUMBING = ("gardenpath.errors", "gardenpath.progress", "gardenpath.pipeline.jobs.context")  # these shape no result
 # What an import brings in, where that is more than the distribution of the same name.
 _DISTRIBUTIONS = {
@@ -86,9 +86,7 @@ def find_checksum(file: Path) -> str:
 
 @cache
 def _compute_checksum_once(file: Path, size: int, *times: int) -> str:
-    if size < _REMEMBERED_BYTES:
-        return compute_checksum(file)
-    return _remember_between_runs("checksums", [str(file), size, times], lambda: compute_checksum(file))
+    return recall_checksum(file)
 
 
 def _remember_between_runs(kind: str, key: object, compute: Callable[[], str]) -> str:
