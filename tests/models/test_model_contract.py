@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from builders import DEMO
 from tiny_models import TEXTS, PlainLoop, tiny_tokenizer, tiny_transformer
+from toy_grammar import write_treebank
 
 from gardenpath import GardenpathError
 from gardenpath.models import loading, surprisal
@@ -18,7 +19,7 @@ from gardenpath.text import Sentence
 SENTENCES = [Sentence.from_text(text) for text in [*TEXTS, "NA null None nan, didn’t “façade” 鯨!"]]
 
 
-@pytest.fixture(scope="module", params=["ngram", "lstm", "onlstm", "gpt", "transformer", "table", "server"])
+@pytest.fixture(scope="module", params=["ngram", "lstm", "onlstm", "gpt", "rnng", "transformer", "table", "server"])
 def spec(request, tmp_path_factory):
     path, corpus = tmp_path_factory.mktemp("model") / "model", {"source": str(DEMO / "corpus.txt"), "tokens": 300}
     if request.param == "table":
@@ -34,6 +35,9 @@ def spec(request, tmp_path_factory):
         return loading.build_model_settings(server.address)
     if request.param == "transformer":
         tiny_transformer(path)
+    elif request.param == "rnng":
+        treebank = str(write_treebank(path.with_name("trees.mrg"), 10))
+        train(get_family("rnng").settings(name="m", treebank=treebank, epochs=1, hidden_size=16), path)
     else:
         small = {} if request.param == "ngram" else {"epochs": 1, "hidden_size": 16}
         train(get_family(request.param).settings(name="m", corpus=corpus, **small), path)
@@ -62,7 +66,7 @@ def test_a_row_per_word_whatever_the_company(spec):
 
 def test_without_a_start_token_only_the_first_word_is_missing(spec):
     without_start = spec.model_copy(update={"start_token": "none"})
-    if spec.type == "table":
+    if spec.type in ("table", "rnng"):  # Neither has a start token to leave out.
         with pytest.raises(GardenpathError, match="cannot take 'start_token'"):
             loading.load_scorer(without_start)
         return

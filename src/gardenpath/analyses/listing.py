@@ -11,6 +11,7 @@ from gardenpath.analyses.interface import Analysis
 from gardenpath.analyses.linking import LINKING
 from gardenpath.analyses.overview import OVERVIEW
 from gardenpath.analyses.pairs import PAIRS
+from gardenpath.analyses.parses import PARSES
 from gardenpath.analyses.predictive_power import PREDICTIVE_POWER
 from gardenpath.analyses.probing import ERASURE, PROBING
 from gardenpath.analyses.suites import SUITES
@@ -21,6 +22,7 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     LINKING,
     PREDICTIVE_POWER,
     FACTORIAL,
+    PARSES,
     OVERVIEW,
     PAIRS,
     ACCEPTABILITY,

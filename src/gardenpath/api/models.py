@@ -58,6 +58,9 @@ def load_model(
         method: How to score a masked model: "pll", "pll-word", "holistic" or "left-only".
         vocabulary: The file with the word list of an LSTM checkpoint.
         erase: What to erase from one layer of a network, as in {"task": "Number", "layer": 3}.
+        action_beam: How many parses an RNNG keeps after each action. The default is 100.
+        word_beam: How many parses an RNNG keeps after each word. The default is 10.
+        fast_track: How many parses, at least, an RNNG lets go on to the word after each action. The default is 5.
 
     Example:
         >>> model = gardenpath.load_model("distilbert/distilgpt2", word_boundary="corrected")
@@ -84,5 +87,6 @@ def open_model(
     model_options = {name: value for name, value in options.items() if name != "cache"}
     settings = loading.build_model_settings(model, default_method, **model_options)
     if entropy_where_given:
-        settings = settings.model_copy(update={"entropy": settings.is_neural and options.get("entropy") is not False})
+        wants_entropy = options.get("entropy") is not False
+        settings = settings.model_copy(update={"entropy": wants_entropy and settings.gives_entropy})
     return Model(settings, loading.load_scorer(settings, cache=options.get("cache", True)))

@@ -11,6 +11,7 @@ from gardenpath.models.cloze.family import CLOZE
 from gardenpath.models.family import Family, TrainableFamily
 from gardenpath.models.huggingface.family import MASKED, TRANSFORMER
 from gardenpath.models.ngram.family import NGRAM
+from gardenpath.models.rnng.family import RNNG
 from gardenpath.models.server.family import SERVER
 from gardenpath.models.settings import ModelSettings
 from gardenpath.models.table.family import TABLE
@@ -22,6 +23,7 @@ FAMILIES: list[Family[Any]] = [
     LSTM,
     ONLSTM,
     GPT,
+    RNNG,
     BABYBERTA,
     TRANSFORMER,
     MASKED,

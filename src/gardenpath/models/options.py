@@ -36,3 +36,9 @@ class ModelOptions(TypedDict, total=False):
     """The word list of an LSTM checkpoint. The default is `vocab.txt` beside the checkpoint."""
     erase: dict[str, Any] | None
     """What to erase from one layer of a network, with the keys of `erase` in a study."""
+    action_beam: int | None
+    """How many parses an RNNG keeps after each action. The default is 100."""
+    word_beam: int | None
+    """How many parses an RNNG keeps after each word. The default is 10."""
+    fast_track: int | None
+    """How many parses, at least, an RNNG lets go on to the word after each action. The default is 5."""

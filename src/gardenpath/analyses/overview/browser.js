@@ -33,13 +33,30 @@ function sentenceTable(parent, condition, words, data) {
   data.models.forEach((model, index) => line(body, `${model} (bits)`, "td", (word) => word[4 + index]?.toFixed(1)));
 }
 
+function parseTable(parent, parses) {
+  const scroller = add(parent, "div");
+  scroller.className = "scroll";
+  const body = add(add(scroller, "table"), "tbody");
+  for (const [title, probability, parse] of parses) {
+    const row = add(body, "tr");
+    add(row, "th", title);
+    add(row, "td", `${Math.round(100 * probability)}%`);
+    const cell = add(row, "td");
+    cell.style.textAlign = "left";
+    add(cell, "code", parse);
+  }
+}
+
 const data = JSON.parse(document.getElementById("browser-data").textContent);
 for (const [suite, items] of data.suites ?? []) {
   folder(document.getElementById("browser"), `${suite} (${items.length})`, (list) => {
     for (const [item, sentences] of items) {
       const preview = data.sentences[sentences[0][1]].slice(0, 25).map((word) => word[0]).join(" ");
       folder(list, `${item}: ${preview}`, (details) => {
-        for (const [condition, index] of sentences) sentenceTable(details, condition, data.sentences[index], data);
+        for (const [condition, index] of sentences) {
+          sentenceTable(details, condition, data.sentences[index], data);
+          if (data.parses[index]) parseTable(details, data.parses[index]);
+        }
       });
     }
   });

@@ -18,6 +18,10 @@ _HOW_TO_BROWSE = (
     "Open a group and then one of its entries, to see each word’s surprisal in bits. If a reading time is shaded, "
     "the study tests it. The value of a phrase stands under its first word."
 )
+_HOW_TO_READ_PARSES = (
+    " Under a sentence stands each RNNG’s most probable parse before and after the first word of each tested region, "
+    "with its share of the probability. A phrase without a closing bracket is still open."
+)
 
 
 def report_on_models_and_words(results: Results[CommonKeys]) -> Contribution:
@@ -25,7 +29,8 @@ def report_on_models_and_words(results: Results[CommonKeys]) -> Contribution:
     claims = [describe_for_methods(model, results.facts["models"][model]) for model in results.models]
     if results.has("surprisal"):
         browser = Widget("browser", Path(__file__).with_name("browser.js"), _collect_browser_data(results))
-        sections.append(Section([Paragraph(_HOW_TO_BROWSE), browser], "Word by word", "items", rank=_LAST))
+        explanation = _HOW_TO_BROWSE + _HOW_TO_READ_PARSES if results.has("parses") else _HOW_TO_BROWSE
+        sections.append(Section([Paragraph(explanation), browser], "Word by word", "items", rank=_LAST))
         claims.append(Claim("A word’s surprisal, in bits, was the sum of the surprisals of its tokens"))
     if results.has("texts"):
         claims += _describe_context(results)
@@ -89,7 +94,31 @@ def _collect_browser_data(results: Results[CommonKeys]) -> dict[str, object]:
         "timeLabel": Wording(results.study.measure).reword("Simulated RT (ms)" if results.simulated else "RT (ms)"),
         "suites": _list_items(results, list(rows_of_sentence)),
         "sentences": [[plain_cells[row] for row in rows] for rows in rows_of_sentence.values()],
+        "parses": _list_critical_parses(results, words, list(rows_of_sentence)),
     }
+
+
+def _list_critical_parses(
+    results: Results[CommonKeys], words: pd.DataFrame, sentences: list[str]
+) -> dict[int, list[list[object]]]:
+    """Return, by the sentence's number, each RNNG's best parse on either side of a critical region's first word."""
+    if not results.has("parses"):
+        return {}
+    key = ["sentence", "word_index"]
+    best = results.select("parses", rank=1).astype({"sentence": "str"})
+    is_tested_on_people = words["critical"].eq(True)
+    critical = set(words.loc[is_tested_on_people, key].itertuples(index=False, name=None))
+    critical |= set(best.loc[best["critical"], key].itertuples(index=False, name=None))
+    parses = {(row.model, row.sentence, row.word_index): row for row in best.itertuples()}
+    number_of = {text: number for number, text in enumerate(sentences)}
+    listed: dict[int, list[list[object]]] = {}
+    for (model, sentence, index), after in parses.items():
+        if (sentence, index) in critical and (sentence, index - 1) not in critical:
+            for when, row in (("before", parses.get((model, sentence, index - 1))), ("after", after)):
+                if row is not None:  # nothing comes before a sentence's first word
+                    cells = [f"{model}, {when} “{after.word}”", round(row.probability, 2), row.parse]
+                    listed.setdefault(number_of[sentence], []).append(cells)
+    return listed
 
 
 def _join_times_to_surprisals(results: Results[CommonKeys], models: list[str]) -> pd.DataFrame:

@@ -1,0 +1,92 @@
+"""The family of RNNGs: training one into a folder, and opening that folder."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from gardenpath.errors import GardenpathError, shorten_error
+from gardenpath.io.files import compute_checksum
+from gardenpath.models.family import TrainableFamily, describe_network
+from gardenpath.models.protocol import Scorer
+from gardenpath.models.rnng.settings import Rnng
+from gardenpath.prose import Claim
+
+if TYPE_CHECKING:
+    from gardenpath.corpora.corpus import Splits
+    from gardenpath.models.record import ModelRecord
+    from gardenpath.models.stored import Manifest, TrainingResults
+
+WEIGHTS = "weights.safetensors"
+SYMBOLS = "symbols.json"
+
+
+class RnngFamily(TrainableFamily[Rnng]):
+    settings = Rnng
+    recipe = 1
+    stored_files = (WEIGHTS, SYMBOLS)
+    caches_scores = True
+
+    def read_training_data(self, settings: Rnng) -> Splits:
+        from gardenpath.models.rnng.training import RnngSplits
+
+        assert settings.corpus is not None
+        return RnngSplits.load(settings.corpus, settings.test_trees)
+
+    def train(self, settings: Rnng, splits: Splits, folder: Path, checkpoint: Path | None) -> TrainingResults:
+        import safetensors.torch
+        import torch
+
+        from gardenpath.models.rnng.network import RnngNetwork
+        from gardenpath.models.rnng.training import RnngSplits, train_rnng
+
+        trees = cast(RnngSplits, splits)
+        symbols = trees.symbols
+        torch.manual_seed(settings.seed)
+        network = RnngNetwork(
+            symbols.vocabulary_size, len(symbols.labels), settings.hidden_size, settings.layers, settings.dropout
+        )
+        results = train_rnng(network, trees, settings, self.recipe, checkpoint)
+        (folder / WEIGHTS).write_bytes(safetensors.torch.save(network.cpu().state_dict()))
+        symbols.write(folder / SYMBOLS)
+        return results
+
+    def load_trained(self, settings: Rnng, folder: Path, manifest: Manifest) -> Scorer:
+        import safetensors.torch
+
+        from gardenpath.models.rnng.network import RnngNetwork
+        from gardenpath.models.rnng.scorer import RnngScorer
+        from gardenpath.models.rnng.symbols import Symbols
+        from gardenpath.neural.cut_off import refuse_cut_off_safetensors
+
+        try:
+            symbols = Symbols.read(folder / SYMBOLS)
+            network = RnngNetwork(
+                symbols.vocabulary_size, len(symbols.labels), manifest["hidden_size"], manifest["layers"], dropout=0
+            )
+            refuse_cut_off_safetensors(folder / WEIGHTS)
+            network.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
+        except (OSError, KeyError, TypeError, RuntimeError, safetensors.SafetensorError) as error:
+            raise GardenpathError(
+                f"{folder} does not hold a whole model ({shorten_error(error)}). Copy or train it again."
+            ) from error
+        return RnngScorer(network, symbols, settings, manifest, content=f"sha256:{compute_checksum(folder)}")
+
+    def describe(self, name: str, record: ModelRecord) -> Claim:
+        assert record["training"] is not None
+        return Claim(
+            f"The model {name} was a stack-only recurrent neural network grammar "
+            f"({describe_network(record['training'])}) with classes of unknown words by case and ending",
+            ("dyer2016", "kuncoro2017"),
+        )
+
+    def describe_scoring(self, record: ModelRecord) -> Claim:
+        action_beam, word_beam, fast_track = record["beams"]
+        return Claim(
+            f"scored by word-synchronous beam search (action beam {action_beam}, word beam {word_beam}, fast track "
+            f"{fast_track})",
+            ("stern2017", "hale2018"),
+        )
+
+
+RNNG = RnngFamily()
