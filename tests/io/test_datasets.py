@@ -1,9 +1,12 @@
 """Downloads, from a server on loopback."""
 
 import functools
+import gzip
 import hashlib
 import http.server
+import shutil
 import threading
+import zipfile
 
 import pytest
 
@@ -66,3 +69,39 @@ def test_a_study_keeps_the_settings_of_a_dataset_that_it_does_not_change():
     assert entry["measure"] == "total"
     assert entry["exclude"] == {"punctuated": True, "mismatched_words": True}
     assert entry["columns"]["text"] == "item"
+
+
+def register_toy(monkeypatch, files, **options):
+    checksums = dict.fromkeys(files, hashlib.sha256(b"owls hunt\n").hexdigest())
+    dataset = datasets.Dataset("corpus", datasets.load_registry()["toy"].url, "", checksums, **options)
+    monkeypatch.setitem(datasets.load_registry(), "toy", dataset)
+
+
+def test_a_file_may_be_published_in_a_zip_archive(served, tmp_path, monkeypatch):
+    with zipfile.ZipFile(served.with_name("all.zip"), "w") as archive:
+        archive.write(served, "inner/words.txt")
+    register_toy(monkeypatch, ["all.zip!inner/words.txt"], saved_as={"all.zip!inner/words.txt": "raw/a.txt"})
+    assert datasets.fetch_dataset("toy") == [tmp_path / "data/toy/raw/a.txt"]
+    register_toy(monkeypatch, ["all.zip!absent.txt"])
+    with pytest.raises(GardenpathError, match="all.zip .* save its absent.txt as"):
+        datasets.fetch_dataset("toy")
+
+
+@pytest.mark.parametrize("packing", ["zip", "gztar", "gz"])
+def test_a_packed_copy_in_the_data_folder_is_used_and_left_as_it_is(served, tmp_path, monkeypatch, packing):
+    folder = tmp_path / "data/toy"
+    folder.mkdir(parents=True)
+    if packing == "gz":
+        (folder / "words.txt.gz").write_bytes(gzip.compress(served.read_bytes()))
+    else:
+        shutil.make_archive(str(folder / "copy"), packing, served.parent)
+    served.unlink()
+    monkeypatch.setenv("GARDENPATH_CACHE", str(tmp_path / "cache"))
+    register_toy(monkeypatch, ["more/words.txt"], keeps_folders=True)
+    assert [path.read_text() for path in datasets.fetch_dataset("toy")] == ["owls hunt\n"]
+    assert len(list(folder.iterdir())) == 1
+
+
+def test_no_two_files_of_a_dataset_are_kept_in_one_place():
+    for dataset in datasets.load_registry().values():
+        assert len({dataset.locate_file(file) for file in dataset.files}) == len(dataset.files)

@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gardenpath.corpora.corpus_files import SplitRule, assign_splits, is_treebank, warn_of_unclear_splits
+from gardenpath.corpora.corpus_files import SplitRule, assign_splits, is_treebank, list_held_out_files, warn_of_unclear_splits
 from gardenpath.corpora.settings import Corpus
 from gardenpath.corpora.split_names import HELD_OUT_EVERY, MIN_SENTENCES_TO_HOLD_OUT, TEST, TRAIN, VALID, SplitOfFile
 from gardenpath.corpora.treebank_words import find_hyphen_habit, spell_for_training
+from gardenpath.corpora.treebanks.files import warn_of_unread_files
 from gardenpath.corpora.treebanks.formats import read_treebank_file
 from gardenpath.corpora.treebanks.sentences import TreebankSentence
 from gardenpath.corpora.word_tokens import END, START, UNKNOWN, Convention, Hyphens, find_sentence_ends
@@ -125,7 +126,10 @@ def _read_source(
     source: str, split_of_file: SplitOfFile, corpus: Corpus, encode_files: FileEncoder, held_out: Sequence[str]
 ) -> dict[str, Ids]:
     """Return one source's training text, and its text for each of the splits `held_out`."""
-    warn_of_unclear_splits(split_of_file, corpus)
+    if is_treebank(source, corpus):
+        warn_of_unread_files(source, split_of_file, list_held_out_files(corpus))
+    else:
+        warn_of_unclear_splits(split_of_file, corpus)
     if TRAIN not in split_of_file.values():
         raise GardenpathError(f"{source} is held out as 'valid' or 'test', so nothing is left to train on. Add text.")
     splits = {}

@@ -37,7 +37,7 @@ def assign_splits(source: str, corpus: Corpus) -> SplitOfFile:
         split_of_file = assign_treebank_splits(source)
     else:
         split_of_file = assign_splits_by_name(datasets.expand_sources([source], "corpus"))
-    held_out = _list_held_out_files(corpus)
+    held_out = list_held_out_files(corpus)
     return {file: None if file in held_out else split for file, split in split_of_file.items()}
 
 
@@ -52,7 +52,7 @@ def assign_splits_as_format_1(source: str, corpus: Corpus) -> SplitOfFile:
 
 def warn_of_unclear_splits(splits: SplitOfFile, corpus: Corpus) -> None:
     """Warn of files that were left unread, and of files that were trained on though their names raise a doubt."""
-    held_out = _list_held_out_files(corpus)
+    held_out = list_held_out_files(corpus)
     if unread := [file.name for file, split in splits.items() if split is None and file not in held_out]:
         log.warning(
             f"The corpus has a training file, so {', '.join(unread[:5])} beside it was not read. To train on more "
@@ -79,5 +79,5 @@ def _warn_of_versions(training_files: list[Path]) -> None:
             )
 
 
-def _list_held_out_files(corpus: Corpus) -> list[Path]:
+def list_held_out_files(corpus: Corpus) -> list[Path]:
     return datasets.expand_sources([path for path in (corpus.valid, corpus.test) if path], "corpus")

@@ -6,6 +6,15 @@ from gardenpath.models.record import ModelRecord
 from gardenpath.models.stored import Manifest
 from gardenpath.prose import Claim, count_things, join_with_and
 
+_WORK_OF_DATASET = {
+    "wikitext-2": "merity2016",
+    "gum": "zeldes2017",
+    "gum-dependencies": "zeldes2017",
+    "craft": "verspoor2012",
+    "ud-ewt": "silveira2014",
+    "pmb-ccg": "abzianidze2017",
+}
+
 
 def describe_for_methods(name: str, record: ModelRecord) -> Claim:
     """Return a sentence on what the model is, what it was trained on and how it was scored, with the works to cite."""
@@ -15,6 +24,8 @@ def describe_for_methods(name: str, record: ModelRecord) -> Claim:
         clauses.append(_describe_training_text(record["training"]))
     if erasure := record.get("erasure"):
         clauses.append(_describe_erasure(erasure))
+        if "tagging" in record["training"]:
+            clauses.append(_describe_tagging(record["training"]))
     if scoring := family.describe_scoring(record):
         clauses.append(scoring)
     if limit := record.get("context_limit"):
@@ -46,4 +57,14 @@ def _describe_training_text(manifest: Manifest) -> Claim:
     text = f"trained on {count_things(manifest['train_tokens'], 'token')} of {join_with_and(sources)}"
     if manifest["corpus"]["presentation"] == "ordered":
         text += ", in that order"
-    return Claim(text, ("merity2016",) if "wikitext-2" in sources else ())
+    return Claim(text, _cite_datasets(sources))
+
+
+def _describe_tagging(manifest: Manifest) -> Claim:
+    words, source = count_things(manifest["tagging"]["train_words"], "word"), manifest["supertags"]
+    text = f"also trained to give the supertags of {words} of {source} (loss weight {manifest['supertag_weight']:g})"
+    return Claim(text, ("marvin2018", *_cite_datasets([source])))
+
+
+def _cite_datasets(sources: list[str]) -> tuple[str, ...]:
+    return tuple(_WORK_OF_DATASET[source] for source in sources if source in _WORK_OF_DATASET)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NotRequired, cast
 
-from gardenpath.corpora.corpus_files import assign_splits, assign_splits_as_format_1
+from gardenpath.corpora.corpus_files import assign_splits, assign_splits_as_format_1, is_treebank
 from gardenpath.corpora.settings import Corpus
 from gardenpath.corpora.split_names import TRAIN
 from gardenpath.io import datasets
@@ -43,6 +43,8 @@ def record_model(spec: ModelSettings, scorer: Scorer) -> tuple[ModelRecord, list
         notes.append(f"{reason} {_explain_how_to_retrain(spec)}")
     if spec.corpus:  # Its files may have been renamed since the model was trained.
         manifest["corpus"] |= spec.corpus.list_file_names()
+        if supertags := spec.annotation_sources.get("supertags"):
+            manifest["supertags"] = Path(supertags).name
     record["training"] = manifest
     record["family"] = spec.type
     return record, [f"{spec.name}: {note}" for note in notes]
@@ -60,6 +62,10 @@ def _find_reasons_to_retrain(spec: Trainable, manifest: stored.Manifest) -> Iter
         yield "it was trained by an older recipe, and training now gives other results."
     if spec.corpus and "corpus_digest" not in manifest:
         yield from _find_changed_splits(spec.corpus)
+    if spec.corpus and "treebank_hyphens" not in manifest:
+        sources = spec.corpus.source
+        if all(is_treebank(source, spec.corpus) for source in sources):
+            yield "it was trained on a treebank's markup too, which would now be left out."
 
 
 def _find_changed_splits(corpus: Corpus) -> Iterator[str]:

@@ -24,6 +24,23 @@ class BracketScores(TypedDict):
     f1: float
 
 
+class Tagging(TypedDict):
+    """What a network with `supertags` learned of them."""
+
+    tags: int
+    """The number of different tags."""
+    train_words: int
+    """The number of tagged words that were trained on."""
+    test_words: int
+    """The number of tagged words that were tested."""
+    overlapping_sentences: int
+    """The number of held-out tagged sentences that were not used, because the training text has them too."""
+    accuracy: float | None
+    """The share of the test words that got the right tag. It is None without test words."""
+    baseline_accuracy: float | None
+    """The same share if each word gets the tag that it had most often in training."""
+
+
 class TrainingResults(TypedDict):
     """The part of the manifest that a family's `train` returns."""
 
@@ -39,6 +56,8 @@ class TrainingResults(TypedDict):
     """A network's perplexities after each epoch."""
     vocabulary_size: NotRequired[int]
     """The number of distinct tokens that the model knows. Unless the family says otherwise, it is the corpus's."""
+    tagging: NotRequired[Tagging]
+    """Present if the network also learned supertags."""
 
 
 class Manifest(TrainingResults):
@@ -58,6 +77,10 @@ class Manifest(TrainingResults):
     """The number of a network's layers."""
     seed: NotRequired[int]
     """The seed of a network's first weights and of the order of its batches."""
+    supertags: NotRequired[str]
+    """The name of the treebank whose supertags a network learned."""
+    supertag_weight: NotRequired[float]
+    """The weight of their loss."""
     train_tokens: int
     """The number of tokens that were trained on, with the end of each sentence."""
     test_tokens: int

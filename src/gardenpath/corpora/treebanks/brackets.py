@@ -16,7 +16,8 @@ from gardenpath.errors import GardenpathError, log, quote_excerpt
 
 MAX_DEPTH = 200
 ROOT = "ROOT"
-HEADER_STARTS = ("*x*", "#", "%", ";", "<")  # copyright notices, comments, and the markup of the Chinese Treebank
+# This is a copyright notice, a comment, or the markup that the Chinese Treebank has between its trees.
+HEADER = re.compile(r"\s*(\*x\*|[#%;]|<[^(]*$)")
 _WRAPPERS = ("", ROOT, "TOP", "S1", "VROOT")
 _EMPTY_ELEMENT = "-NONE-"
 _TOKEN = re.compile(r"[()]|[^() \t\f\v]+")  # A no-break space is part of its word.
@@ -57,7 +58,7 @@ def _scan_trees(text: str, file: Path) -> Iterator[_Bracket]:
     """Yield each outermost pair of brackets with all that it holds."""
     open_brackets: list[_Bracket] = []
     for number, line in enumerate(text.split("\n"), start=1):
-        if not open_brackets and line.lstrip().startswith(HEADER_STARTS):
+        if not open_brackets and HEADER.match(line):
             continue
         for match in _TOKEN.finditer(line):
             token = match.group()
@@ -81,13 +82,19 @@ def _scan_trees(text: str, file: Path) -> Iterator[_Bracket]:
                     yield closed
             elif open_brackets[-1].label or open_brackets[-1].children:
                 open_brackets[-1].children.append(token)
+            elif token in (ROOT, "TOP") and token == open_brackets[0].label:  # The next tree has begun.
+                raise _explain_unclosed_tree(open_brackets[0], file)
             else:
                 open_brackets[-1].label = token
     if open_brackets:
-        raise GardenpathError(
-            f"{file}, line {open_brackets[0].line}: the tree that starts here is never closed. Add the missing "
-            "closing bracket, and write a bracket that is a word as -LRB- or -RRB-."
-        )
+        raise _explain_unclosed_tree(open_brackets[0], file)
+
+
+def _explain_unclosed_tree(tree: _Bracket, file: Path) -> GardenpathError:
+    return GardenpathError(
+        f"{file}, line {tree.line}: the tree that starts here is never closed. Add the missing closing bracket, and "
+        "write a bracket that is a word as -LRB- or -RRB-."
+    )
 
 
 def _has_untagged_words(bracket: _Bracket) -> bool:

@@ -1,12 +1,14 @@
 """Which files make up a treebank, and which of them are held out."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
-from gardenpath.corpora.split_names import TEST, TRAIN, VALID, SplitOfFile, assign_splits_by_name
-from gardenpath.errors import GardenpathError
+from gardenpath.corpora.split_names import TEST, TRAIN, VALID, SplitOfFile, assign_splits_by_name, find_split_in_name
+from gardenpath.errors import GardenpathError, log
 from gardenpath.io import datasets
 from gardenpath.io.files import list_visible_files
+from gardenpath.labels import list_first_few
 
 _SUFFIXES = {".mrg", ".ptb", ".tree", ".trees", ".parse", ".penn", ".conllu", ".conll", ".conllx", ".auto", ".stagged"}
 _MAX_FOLDER_DEPTH = 6
@@ -37,6 +39,24 @@ def list_treebank_files(source: str | Path) -> list[Path]:
     if not files:
         raise GardenpathError(f"The folder {source} holds no data files. Put them there, or name another.")
     return [file for file in files if has_treebank_suffix(file)] or files
+
+
+def warn_of_unread_files(source: str | Path, split_of_file: SplitOfFile, held_out: Collection[Path] = ()) -> None:
+    """Warn of the files that belong to no split, and of those that are trained on though their names raise a doubt."""
+    unread = [file for file, split in split_of_file.items() if split is None and file not in held_out]
+    if str(source) not in datasets.load_registry() and Path(source).is_dir():
+        texts = [file for file in _list_data_files(Path(source), 0) if _get_suffix(file) == ".txt"]
+        unread += [file for file in texts if file not in split_of_file]
+    # The standard splits of the Penn Treebank leave sections 00, 01 and 24 out.
+    if names := [file.name for file in unread if not _WSJ_FILE.fullmatch(file.name)]:
+        log.warning(f"{list_first_few(names)} is not among the treebank's splits, and was not read.")
+    trained_on = [file for file, split in split_of_file.items() if split == TRAIN]
+    doubtful = [file.name for file in trained_on if find_split_in_name(file) in (VALID, TEST)]
+    if doubtful and str(source) not in datasets.load_registry():
+        log.warning(
+            f"{list_first_few(doubtful)} was trained on, though its name suggests held-out text. It is held out only "
+            "beside a file with 'train' in its name."
+        )
 
 
 def has_treebank_suffix(file: Path) -> bool:

@@ -28,7 +28,7 @@ class Format(NamedTuple):
 FORMATS = (
     Format(r"[0-9.-]+(\t[^\t]*){7}.*", r"1(-[0-9]+)?(\t[^\t\n]+){9}", dependencies.parse_dependencies),
     Format(r"ID=\S+ PARSER=.*|\(<[TL] .*", r"ID=\S+ PARSER=|\(<[TL] ", tagged.parse_ccgbank),
-    Format(r"(\(|[^\t(][^\t]*)\t[^\t]+((\t[^\t]+){5})?", r"(\S+\t\S+((\t\S+){5})?\n)+\n", tagged.parse_tag_columns),
+    Format(r"(\((?!\t\()|[^\t(][^\t]*)\t[^\t]+((\t[^\t]+){5})?", r"(\S+\t\S+((\t\S+){5})?\n)+\n", tagged.parse_tag_columns),
     Format(r"([^\s|]++\|\S++\s*+)++", r"([^\s|]++\|\S++ )++[^\s|]++\|\S++ ?\n", tagged.parse_piped_tags),
     Format(
         r"\(.*",
@@ -58,7 +58,8 @@ def looks_like_treebank(file: Path) -> bool:
     if has_treebank_suffix(file):
         return True
     # The patterns need only ASCII, which UTF-16 pads with zero bytes.
-    sample = re.sub("[\0\r\ufeff]", "", read_first_bytes(file, _SAMPLE_BYTES).decode("utf-8", "ignore"))
+    sample = re.sub("[\0\ufeff]", "", read_first_bytes(file, _SAMPLE_BYTES).decode("utf-8", "ignore"))
+    sample = re.sub("\r+\n?", "\n", sample)
     number, _ = _find_first_line(sample)
     start = "\n".join(sample.split("\n")[max(number - 1, 0) :]).lstrip()
     return any(re.match(candidate.clear_start, start) for candidate in FORMATS)
@@ -68,7 +69,7 @@ def _find_first_line(text: str) -> tuple[int, str]:
     """Return the number and the text of the first line that is not a comment or a header."""
     for number, match in enumerate(re.finditer(r"^.*", text, re.MULTILINE), start=1):
         line = match.group().strip()
-        is_header = line.startswith(brackets.HEADER_STARTS) and "\t" not in line
+        is_header = brackets.HEADER.match(line) and "\t" not in line
         if line and not is_header and not tagged.is_comment(line):
             return number, line
     return 0, ""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar, cast
 
 from gardenpath.corpora.split_names import HELD_OUT_EVERY, MIN_SENTENCES_TO_HOLD_OUT, TEST, TRAIN, VALID
-from gardenpath.corpora.treebanks.files import assign_treebank_splits
+from gardenpath.corpora.treebanks.files import assign_treebank_splits, warn_of_unread_files
 from gardenpath.corpora.treebanks.formats import read_treebank_file
 from gardenpath.corpora.treebanks.sentences import (
     BracketedSentence,
@@ -36,6 +36,7 @@ def read_treebank(source: str | Path, held_out_every: int = HELD_OUT_EVERY) -> T
     If no file is its validation or test split, one training sentence in `held_out_every` is taken for that split.
     """
     split_of_file = assign_treebank_splits(source)
+    warn_of_unread_files(source, split_of_file)
     splits = {
         split: read_files(file for file in split_of_file if split_of_file[file] == split)
         for split in (TRAIN, VALID, TEST)

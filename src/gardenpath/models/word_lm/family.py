@@ -13,7 +13,7 @@ from gardenpath.io.files import compute_checksum, write_text
 from gardenpath.models.family import ModelRequest, TrainableFamily, describe_network
 from gardenpath.models.protocol import Scorer
 from gardenpath.models.settings import Neural
-from gardenpath.models.word_lm.settings import Gpt, Lstm, Onlstm
+from gardenpath.models.word_lm.settings import Gpt, Lstm, Onlstm, Recurrent
 from gardenpath.prose import Claim
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from gardenpath.models.word_lm.networks.word_network import WordNetwork
 
 NeuralT = TypeVar("NeuralT", bound=Neural)
+RecurrentT = TypeVar("RecurrentT", bound=Recurrent)
 WEIGHTS = "weights.safetensors"
 VOCABULARY = "vocabulary.txt"
 
@@ -41,14 +42,19 @@ class WordNetworkFamily(TrainableFamily[NeuralT]):
         import safetensors.torch
         import torch
 
-        from gardenpath.neural.training.language_modelling import train_network
-
         torch.manual_seed(settings.seed)
         network = self.build_network(len(splits.vocabulary), settings.dump_training_settings())
-        results = train_network(network, splits, settings, self.recipe, checkpoint)
+        results = self.train_network(network, splits, settings, folder, checkpoint)
         (folder / WEIGHTS).write_bytes(safetensors.torch.save(network.cpu().state_dict()))
         write_text(folder / VOCABULARY, "\n".join(splits.vocabulary) + "\n")
-        return cast("TrainingResults", results)
+        return results
+
+    def train_network(
+        self, network: WordNetwork, splits: Splits, settings: NeuralT, folder: Path, checkpoint: Path | None
+    ) -> TrainingResults:
+        from gardenpath.neural.training.language_modelling import train_network
+
+        return cast("TrainingResults", train_network(network, splits, settings, self.recipe, checkpoint))
 
     def load_trained(self, settings: NeuralT, folder: Path, manifest: Manifest) -> Scorer:
         import safetensors.torch
@@ -82,7 +88,31 @@ class WordNetworkFamily(TrainableFamily[NeuralT]):
         return Claim(text, self.architecture.keys)
 
 
-class LstmFamily(WordNetworkFamily[Lstm]):
+class RecurrentFamily(WordNetworkFamily[RecurrentT]):
+    """A family that takes `supertags`. A model that has learned them is scored as one without them is."""
+
+    def read_training_data(self, settings: RecurrentT) -> Splits:
+        if settings.supertags is None:
+            return super().read_training_data(settings)
+        from gardenpath.corpora.tagged_corpus import load_tagged_splits
+
+        assert settings.corpus is not None
+        return load_tagged_splits(settings.corpus, settings.supertags)
+
+    def train_network(
+        self, network: WordNetwork, splits: Splits, settings: RecurrentT, folder: Path, checkpoint: Path | None
+    ) -> TrainingResults:
+        if settings.supertags is None:
+            return super().train_network(network, splits, settings, folder, checkpoint)
+        from gardenpath.corpora.tagged_corpus import TaggedSplits
+        from gardenpath.models.word_lm.networks.lstm import LstmNetwork
+        from gardenpath.models.word_lm.supertags.training import train_with_supertags
+
+        assert isinstance(network, LstmNetwork) and isinstance(splits, TaggedSplits)
+        return train_with_supertags(network, splits, settings, self.recipe, folder, checkpoint)
+
+
+class LstmFamily(RecurrentFamily[Lstm]):
     """Beside its trained folders, this family opens checkpoint files such as that of Gulordava et al. (2018)."""
 
     settings = Lstm
@@ -110,7 +140,7 @@ class LstmFamily(WordNetworkFamily[Lstm]):
         return super().describe(name, record)
 
 
-class OnlstmFamily(WordNetworkFamily[Onlstm]):
+class OnlstmFamily(RecurrentFamily[Onlstm]):
     settings = Onlstm
     recipe = 1
     architecture = Claim("a word-level ordered-neurons LSTM", ("shen2019",))

@@ -100,9 +100,7 @@ class WordModel:
         tokens.values["entropy_bits"][scored] = answers[:, ENTROPY]
         return tokens
 
-    def plan_passes(
-        self, sentences: list[list[str]], wanted: Span
-    ) -> Iterator[tuple[int, tuple[int, ...], list[int]]]:
+    def plan_passes(self, sentences: list[list[str]], wanted: Span) -> Iterator[tuple[int, tuple[int, ...], list[int]]]:
         """For each sentence of a text, yield the index of its first token to score, the inputs and the targets."""
         context = [self.id_of_word[self.start_token]] if self.start_token else []
         offset = 0

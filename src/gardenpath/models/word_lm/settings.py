@@ -10,7 +10,31 @@ from gardenpath.io.settings import IdleSetting, Source
 from gardenpath.models.settings import Dropout, Neural, Share
 
 
-class Lstm(Neural):
+class Recurrent(Neural):
+    """The entry of a recurrent network, which can also learn to tag each word."""
+
+    supertags: Source | None = None
+    supertag_weight: PositiveFloat = 1.0
+
+    @property
+    def annotation_sources(self) -> dict[str, str]:
+        return {"supertags": self.supertags} if self.supertags else {}
+
+    def find_idle_settings(self) -> Iterator[IdleSetting]:
+        yield from super().find_idle_settings()
+        if not self.supertags:
+            for key in self.find_changed(["supertag_weight"]):
+                yield IdleSetting(key, "the model has no 'supertags'")
+
+    def dump_training_settings(self) -> dict[str, Any]:
+        settings = super().dump_training_settings()
+        if self.supertags:
+            return settings | {"supertags": Path(self.supertags).name}
+        # Without these keys, the checkpoints of earlier releases are still recognised.
+        return {key: value for key, value in settings.items() if key not in ("supertags", "supertag_weight")}
+
+
+class Lstm(Recurrent):
     has_hidden_states: ClassVar[bool] = True
 
     type: Literal["lstm"] = "lstm"
@@ -40,7 +64,7 @@ class Lstm(Neural):
         return settings
 
 
-class Onlstm(Neural):
+class Onlstm(Recurrent):
     has_hidden_states: ClassVar[bool] = True
 
     type: Literal["onlstm"] = "onlstm"
