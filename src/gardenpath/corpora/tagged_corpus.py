@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import pairwise
 
 from gardenpath.corpora.corpus import Ids, Splits, load_splits, split_into_sentences
@@ -63,7 +63,8 @@ def load_tagged_splits(corpus: Corpus, supertags: str) -> TaggedSplits:
         )
     if not tagged.test:
         log.warning("No sentence with supertags is held out for testing, so the tagging accuracy was not measured.")
-    return TaggedSplits(**vars(splits), tagged=tagged, overlapping_sentences=overlapping)
+    plain_splits = {field.name: getattr(splits, field.name) for field in fields(Splits)}
+    return TaggedSplits(**plain_splits, tagged=tagged, overlapping_sentences=overlapping)
 
 
 def _tag_sentences(sentences: Iterable[TreebankSentence], lowercase: bool) -> list[TaggedSentence]:

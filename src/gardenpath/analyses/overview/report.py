@@ -76,6 +76,8 @@ def _format_models(results: Results[CommonKeys]) -> Display:
             "Revision or checksum": lambda row: Cell(row.get("content", "").removeprefix("sha256:")[:10]),
             "Start token": show_text("start_token"),
             "Test perplexity": show_number("test_perplexity", 1),
+            "Supertags right (%)": show_number("tag_accuracy", 1, scale=100),
+            "By most frequent tag (%)": show_number("tag_baseline_accuracy", 1, scale=100),
             "Unknown words (%)": show_number("oov_share", 1, scale=100),
         },
     )

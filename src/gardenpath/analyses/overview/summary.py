@@ -30,11 +30,14 @@ def list_models_and_stimuli(job: SummaryJob[CommonKeys]) -> Summary:
 
 def _describe_model(name: str, record: "ModelRecord", words: pd.DataFrame | None) -> dict[str, object]:
     training: Mapping[str, object] = record["training"] or {}
+    tagging: Mapping[str, object] = record["training"].get("tagging", {}) if record["training"] else {}
     return {
         "model": name,
         **{key: record.get(key) for key in _OF_LOADING},
         **{key: training.get(key) for key in _OF_TRAINING},
         "oov_share": None if words is None else words["oov"].mean(),
+        "tag_accuracy": tagging.get("accuracy"),
+        "tag_baseline_accuracy": tagging.get("baseline_accuracy"),
     }
 
 

@@ -28,6 +28,8 @@ MODELS = TableContract(
         Column("test_tokens", int, "The number of tokens in the test text."),
         Column("test_perplexity", float, "The perplexity per token on the test text, the ends of sentences included."),
         Column("oov_share", float, "The share of the stimuli's words that are out of the model's vocabulary."),
+        Column("tag_accuracy", float, "The share of held-out words to which the model gave the right supertag."),
+        Column("tag_baseline_accuracy", float, "That share if each word gets its most frequent supertag."),
     ),
 )
 
