@@ -13,7 +13,7 @@ IRREGULAR_PASTS = _make_set(
 )
 ADJECTIVES = _make_set(
     "cautious cheerful clever curious famous foolish friendly generous gloomy greedy happy healthy humble jealous "
-    "lonely nervous old polite popular rude sleepy stubborn tall wealthy young"
+    "lazy lonely nervous old polite popular rude sleepy stubborn tall wealthy young"
 )
 # "It ___ to rain" and "We ___ there to be a problem" are possible only with raising.
 RAISING = _make_set(
@@ -21,7 +21,7 @@ RAISING = _make_set(
     "presumed reported seemed supposed sure happened tended unlikely"
 )
 CONTROL = _make_set(
-    "advised afraid attempted begged convinced decided eager encouraged forced glad hesitant hoped keen persuaded "
+    "advised afraid agreed attempted begged convinced decided eager encouraged forced glad hesitant hoped keen persuaded "
     "promised refused reluctant reminded tried urged willing"
 )
 SUBORDINATORS = {"although", "because", "since", "though", "while"}
@@ -51,7 +51,7 @@ def has_main_verb_in_ing(text):
     for word in split_words(text):
         if word in {"who", "whose", "that", "and"} | SUBORDINATORS:  # `and` only ever continues a subordinate clause
             open_clauses += 1
-        elif word.endswith(("ing", "ed", "s")) and word not in ("is", "his"):
+        elif word.endswith(("ing", "ed", "s")) and word not in ("is", "his", "this"):
             if open_clauses:
                 open_clauses -= 1
             else:

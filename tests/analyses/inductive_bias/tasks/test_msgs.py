@@ -39,6 +39,14 @@ def test_a_sentence_has_no_slot_left_and_no_a_before_a_vowel(name):
 
 
 @every_task
+def test_a_determiner_suits_its_noun(name):
+    for sentence in generate(name).train + generate(name).test:
+        text = sentence.text.lower()
+        assert not re.search(r"\b(my|our|your|his|her|their) \w+ (who|whose|that)\b", text)
+        assert not re.search(r"\b(this|one|another|every|each) \w+[^su]s\b", text)
+
+
+@every_task
 def test_neither_length_nor_punctuation_gives_a_test_label_away(name):
     test = generate(name).test
     for first, second in zip(test[::2], test[1::2], strict=True):
@@ -78,7 +86,7 @@ def test_the_words_that_decide_a_test_label_are_new(feature, words):
 @pytest.mark.parametrize("part", ["train", "test"])
 def test_the_order_of_the_verbs_says_nothing_about_the_main_one(part):
     sentences = getattr(generate("position_control"), part)
-    verbs = [re.findall(r"\b(?!is|his)\w+(ing|s)\b", sentence.text.lower())[0] for sentence in sentences]
+    verbs = [re.findall(r"\b(?!is|his|this)\w+(ing|s)\b", sentence.text.lower())[0] for sentence in sentences]
     cells = Counter(zip(verbs, (sentence.label for sentence in sentences), strict=True))
     assert len(cells) == 4 and len(set(cells.values())) == 1
 

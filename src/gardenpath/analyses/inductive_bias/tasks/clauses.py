@@ -11,6 +11,14 @@ from pydantic import TypeAdapter
 from gardenpath.stimuli.templates.slots import Slots
 
 DETERMINER = "*"
+_SINGULAR_OR_PLURAL = ("my", "our", "your", "his", "her", "their", "some")
+_SINGULAR = ("this", "some", "one", "another", "every", "each")
+
+
+def list_determiners(linguistic_feature: str | None) -> tuple[str, ...]:
+    """Return the determiners other than `the` and `a` that suit every noun of the feature's clauses."""
+    # A possessive is odd before a restrictive relative clause, as in "his lawyer that your teacher mocks".
+    return _SINGULAR if linguistic_feature in ("category", "position") else _SINGULAR_OR_PLURAL
 
 
 class Contrast(NamedTuple):
@@ -35,7 +43,7 @@ def _contrast_verbs(frame: str) -> Contrast:
 
 _MORPHOLOGY = [
     _contrast("* {people} _ * {thing}", "{plural_present}", "{irregular_past}"),
-    _contrast("* {people} _ * {thing} for * {object}", "{plural_present}", "{irregular_past}"),
+    _contrast("* {people} _ * {thing} near * {object}", "{plural_present}", "{irregular_past}"),
     _contrast("* {people} behind * {object} _ * {thing}", "{plural_present}", "{irregular_past}"),
 ]
 _CONSTRUCTION = [
@@ -51,11 +59,11 @@ CONTRASTS = {
         "train": [
             _contrast("* _ {subject} {past} * {object}", "{noun_modifier}", "{adjective}"),
             _contrast("* {subject} {past} * _ {object}", "{noun_modifier}", "{adjective}"),
-            _contrast("* {people} behind * {object} {past} * _ {other}", "{noun_modifier}", "{adjective}"),
+            _contrast("* {subject} behind * {object} {past} * _ {other}", "{noun_modifier}", "{adjective}"),
             _contrast("* {subject} became _ despite * {object}", "{office}", "{adjective}"),
         ],
         "test": [
-            _contrast("* {people} behind * _ {object} {past} * {other}", "{noun_modifier}", "{adjective}"),
+            _contrast("* {subject} behind * _ {object} {past} * {other}", "{noun_modifier}", "{adjective}"),
             _contrast("* {subject} {past} * {object} beside * _ {other}", "{noun_modifier}", "{adjective}"),
             _contrast("* {subject} who was _ {past} * {object}", "{office}", "{adjective}"),
             _contrast("* {subject} {past} * {object} who remained _", "{office}", "{adjective}"),

@@ -24,8 +24,6 @@ from gardenpath.analyses.inductive_bias.tasks.words import list_words
 from gardenpath.stimuli.templates.filling import Filler, Filling, fill_patterns
 from gardenpath.stimuli.templates.slots import SLOT
 
-_OTHER_DETERMINERS = ("my", "our", "your", "his", "her", "their", "some")  # Each suits both singular and plural.
-
 
 def generate_task(name: str, amounts: Amounts) -> Task:
     """Return a task whose sentences depend only on its name. A larger part begins with the sentences of a smaller."""
@@ -57,7 +55,8 @@ def _draw_pair(name: str, split: str, rules_conflict: bool, number: int, rng: ra
     contrasts = _list_contrasts(linguistic_feature, split)
     contrast = contrasts[number % len(contrasts)]  # taking turns keeps the frames balanced in a small sample too
     shortest = f"{contrast.with_feature} {clauses.SUBORDINATE_CLAUSE}"
-    determiners = rng.choices(_OTHER_DETERMINERS, k=shortest.count(DETERMINER) + len(clauses.FURTHER_VERB_PHRASES))
+    most_determiners = shortest.count(DETERMINER) + len(clauses.FURTHER_VERB_PHRASES)
+    determiners = rng.choices(clauses.list_determiners(linguistic_feature), k=most_determiners)
     outline = Outline(split == "test", len(shortest.split()), determiners[: shortest.count(DETERMINER)])
     styles = STYLES_OF_FEATURE[surface_feature](outline, rng)
     n_further_verb_phrases = max(style.n_further_verb_phrases for style in styles)

@@ -20,10 +20,10 @@ _IN_BOTH_SPLITS = {
 }
 _IN_ONE_SPLIT = {
     "train": {
-        "adjective": "famous nervous wealthy young careless friendly polite clever popular greedy curious lonely",
+        "adjective": "famous nervous wealthy lazy careless friendly polite clever popular greedy curious lonely",
         "noun modifier": "village school company hospital family prison museum factory hotel theater college circus",
         "office": "mayor president captain treasurer governor bishop king director",
-        "subject control": "tried promised decided",
+        "subject control": "tried agreed decided",
         "subject raising": "seemed happened continued",
         "object control": "persuaded reminded urged forced",
         "object raising": "believed assumed declared judged",
@@ -33,7 +33,7 @@ _IN_ONE_SPLIT = {
     "test": {
         "adjective": "cheerful jealous gloomy tall generous foolish sleepy humble stubborn rude cautious healthy",
         "noun modifier": "city church library palace bank stadium clinic harbor campus casino railway festival",
-        "office": "chairman secretary sheriff dean queen chancellor pope senator",
+        "office": "chairman secretary sheriff dean queen chancellor pope commander",
         "subject control": "refused hoped attempted",
         "subject raising": "appeared tended ceased",
         "object control": "convinced advised begged encouraged",
