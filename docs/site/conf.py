@@ -1,0 +1,46 @@
+"""How Sphinx builds the manual as a web site. Run `make docs`.
+
+The site has the repository's layout, so that one link works both there and in the files.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+import gardenpath
+
+sys.path.insert(0, str(Path(__file__).parent))
+from reference import PAGES, write_reference
+
+ROOT = Path(__file__).parents[2]
+
+project = "gardenpath"
+release = gardenpath.__version__
+root_doc = "README"
+include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "docs/reference/*", "[bch]*/README.md"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+myst_enable_extensions = ["html_image"]
+myst_heading_anchors = 4
+smartquotes = False  # It would turn the two hyphens of a flag into a dash.
+autodoc_typehints = "none"
+suppress_warnings = ["misc.highlighting_failure"]
+html_theme = "furo"
+html_show_copyright = False
+
+
+def add_menu(app, page, source):
+    """The menu repeats the README's lists of pages, each under its heading."""
+    if page != root_doc:
+        return
+    menus = {}
+    for heading, section in re.findall(r"(?ms)^### (.*?)\n(.*?)(?=^#|\Z)", source[0]):
+        menus[heading] = re.findall(r"(?m)^\| \[.*?\]\((.*?)\.md\) \|", section)
+    menus["Generated reference"] = [f"docs/reference/{name}" for name in PAGES]
+    menus["Folders"] = [f"{folder}/README" for folder in ("config", "human_data", "benchmarks")]
+    for heading, pages in menus.items():
+        source[0] += "\n".join(["", "```{toctree}", ":hidden:", f":caption: {heading}", *pages, "```", ""])
+
+
+def setup(app):
+    write_reference(ROOT / "docs/reference")
+    app.connect("source-read", add_menu)
