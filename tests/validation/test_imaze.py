@@ -163,3 +163,19 @@ def test_one_study_serves_a_file_laid_out_like_the_authors(data, experiment, tmp
     assert full.responses["rt_ms"].equals(experiment.responses["rt_ms"])
     assert full.exclusions.query("rows > 0")["rows"].tolist() == [500, 300, 400]
     assert len(Contrasts(full.responses, full.cells, full.contrasts).units) == 845
+
+
+@pytest.mark.parametrize(
+    ("model", "label"), [("gpt2_large", "GPT-2 large"), ("grnn", "GRNN"), ("jrnn", "JRNN"), ("rnng", "RNNG")]
+)
+def test_the_manual_gives_the_papers_own_models_as_the_study_analyses_them(data, words, model, label):
+    analysis = AnalysisSettings(robustness=False)
+    experiment = prepare_like_the_study(data / "lmaze_trials.csv", analysis)
+    tables = analyse_model(model, experiment, words(model), analysis, 0)
+    slope = tables["coefficients"].query("fit == 'all' and term == 'surprisal_bits'")["estimate"].item()
+    effect = get_overall_effect(tables)
+    row = (
+        f"| {label} | | {slope:.1f} | {effect['predicted_ms']:z.0f} | {effect['observed_ms']:.0f} | "
+        f"{effect['underprediction_ms']:.0f} ({effect['low']:.0f} to {effect['high']:.0f}) |"
+    )
+    assert row in (ROOT / "docs/results.md").read_text("utf-8")
