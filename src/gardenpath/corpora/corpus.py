@@ -13,12 +13,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gardenpath.corpora.corpus_files import SplitRule, assign_splits, is_treebank, list_held_out_files, warn_of_unclear_splits
+from gardenpath.corpora.corpus_files import (
+    SplitRule,
+    assign_splits,
+    is_treebank,
+    list_held_out_files,
+    warn_of_unclear_splits,
+)
 from gardenpath.corpora.settings import Corpus
 from gardenpath.corpora.split_names import HELD_OUT_EVERY, MIN_SENTENCES_TO_HOLD_OUT, TEST, TRAIN, VALID, SplitOfFile
-from gardenpath.corpora.treebank_words import find_hyphen_habit, spell_for_training
+from gardenpath.corpora.treebank_words import find_hyphen_habit, spell_sentence
 from gardenpath.corpora.treebanks.files import warn_of_unread_files
 from gardenpath.corpora.treebanks.formats import read_treebank_file
+from gardenpath.corpora.treebanks.reading import TreebankReader, read_files
 from gardenpath.corpora.treebanks.sentences import TreebankSentence
 from gardenpath.corpora.word_tokens import END, START, UNKNOWN, Convention, Hyphens, find_sentence_ends
 from gardenpath.errors import GardenpathError, log
@@ -30,7 +37,6 @@ _HEADING = re.compile(r"\s*= .* =\s*")
 
 Ids = NDArray[np.int32]
 FileEncoder = Callable[[str, list[Path]], Ids]  # It is given a source and some of its files.
-TreebankReader = Callable[[Path], Sequence[TreebankSentence]]
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,13 @@ def load_splits(
     corpus: Corpus, split_rule: SplitRule = assign_splits, read_file: TreebankReader = read_treebank_file
 ) -> Splits:
     """Read a corpus, and return its vocabulary and its training, validation and test text."""
+    return apply_vocabulary(corpus, *read_corpus(corpus, split_rule, read_file))
+
+
+def read_corpus(
+    corpus: Corpus, split_rule: SplitRule = assign_splits, read_file: TreebankReader = read_treebank_file
+) -> tuple[Division, list[str]]:
+    """Return a corpus's text, and the word that each id stands for. No word has been replaced by <unk> yet."""
     id_of_word = {UNKNOWN: UNKNOWN_ID, END: END_ID}  # Reading adds each new word.
 
     def encode_files(source: str, files: list[Path]) -> Ids:
@@ -85,10 +98,15 @@ def load_splits(
             return _encode_text(files, corpus, id_of_word)
         if corpus.tokenized is False:
             raise GardenpathError(f"{source} is a treebank, whose words are used as they are. Leave 'tokenized' out.")
-        return _encode_treebank((sentence for file in files for sentence in read_file(file)), corpus, id_of_word)
+        return _encode_treebank(read_files(files, read_file), corpus, id_of_word)
 
     text = divide_corpus(corpus, split_rule, encode_files)
-    vocabulary, new_id = _renumber_by_frequency(text.whole, list(id_of_word), corpus.vocabulary_size)
+    return text, list(id_of_word)
+
+
+def apply_vocabulary(corpus: Corpus, text: Division, words: list[str]) -> Splits:
+    """Choose the vocabulary from the training text, and turn every other word into <unk>."""
+    vocabulary, new_id = _renumber_by_frequency(text.whole, words, corpus.vocabulary_size)
     whole = new_id[text.whole]
     hyphens = None
     if all(is_treebank(source, corpus) for source in corpus.source):
@@ -191,14 +209,10 @@ def _draw_amount(whole: Ids, corpus: Corpus) -> NDArray[np.bool_]:
 
 def _encode_treebank(sentences: Iterable[TreebankSentence], corpus: Corpus, id_of_word: dict[str, int]) -> Ids:
     """Return the sentences as ids, end to end. None is cut in two, and none is taken for a heading."""
-
-    @cache
-    def find_id(word: str) -> int:
-        return id_of_word.setdefault(spell_for_training(word, corpus.lowercase), len(id_of_word))
-
     stream = array("i")
     for sentence in sentences:
-        stream.extend(map(find_id, sentence.words))
+        words = spell_sentence(sentence, corpus.lowercase)
+        stream.extend([id_of_word.setdefault(word, len(id_of_word)) for word in words])
         stream.append(END_ID)
     return np.array(stream, dtype=np.int32)
 

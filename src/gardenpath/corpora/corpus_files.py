@@ -14,7 +14,7 @@ from gardenpath.corpora.split_names import (
     get_first_part,
     list_words_in_name,
 )
-from gardenpath.corpora.treebanks.files import assign_treebank_splits, list_treebank_files
+from gardenpath.corpora.treebanks.files import assign_treebank_splits, find_telling_file
 from gardenpath.corpora.treebanks.formats import looks_like_treebank
 from gardenpath.errors import log
 from gardenpath.io import datasets
@@ -28,7 +28,8 @@ def is_treebank(source: str, corpus: Corpus) -> bool:
         return dataset.kind == "treebank"
     if corpus.format:
         return corpus.format == "treebank"
-    return looks_like_treebank(list_treebank_files(source)[0])
+    file = find_telling_file(source)
+    return file is not None and looks_like_treebank(file)
 
 
 def assign_splits(source: str, corpus: Corpus) -> SplitOfFile:

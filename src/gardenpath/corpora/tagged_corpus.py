@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import chain, pairwise
 
-from gardenpath.corpora.corpus import Ids, Splits, load_splits, split_into_sentences
+from gardenpath.corpora.corpus import Ids, Splits, apply_vocabulary, read_corpus, split_into_sentences
 from gardenpath.corpora.settings import Corpus
-from gardenpath.corpora.treebank_words import spell_sentence
+from gardenpath.corpora.treebank_words import list_uncut_tokens, spell_sentence
 from gardenpath.corpora.treebanks.reading import Treebank, prefer_dependencies, read_treebank
 from gardenpath.corpora.treebanks.sentences import TaggedSentence, TreebankSentence
 from gardenpath.corpora.treebanks.supertags import find_supertags
@@ -35,13 +35,13 @@ def load_tagged_splits(corpus: Corpus, supertags: str) -> TaggedSplits:
     )
     if not train:
         raise GardenpathError(f"{supertags} has no heads and relations to derive supertags from. Give parsed text.")
-    splits = load_splits(corpus)
-    finder = _SentenceFinder(splits.vocabulary, [*train, *valid, *test], corpus.split_sentences)
-    trained_on = finder.find_in(splits.train)
+    text, words = read_corpus(corpus)
+    finder = _SentenceFinder(words, [*train, *valid, *test], corpus.split_sentences)
+    trained_on = finder.find_in(*text.parts)
 
     # The tags would be a way in for sentences that the corpus holds out, or that its `tokens` leaves out.
-    held_out = (finder.find_in(splits.valid) | finder.find_in(splits.test)) - trained_on
-    not_drawn = finder.find_in(splits.whole) - trained_on if corpus.tokens else set()
+    held_out = finder.find_in(text.valid, text.test) - trained_on
+    not_drawn = finder.find_in(text.whole) - trained_on if corpus.tokens else set()
     if count := sum(sentence.words in held_out for sentence in train):
         log.warning(f"Supertags were not learned from {count_things(count, 'sentence')} that the corpus holds out.")
     left_out = held_out | not_drawn
@@ -63,17 +63,24 @@ def load_tagged_splits(corpus: Corpus, supertags: str) -> TaggedSplits:
         )
     if not tagged.test:
         log.warning("No sentence with supertags is held out for testing, so the tagging accuracy was not measured.")
-    plain_splits = {field.name: getattr(splits, field.name) for field in fields(Splits)}
-    return TaggedSplits(**plain_splits, tagged=tagged, overlapping_sentences=overlapping)
+    return TaggedSplits(**vars(apply_vocabulary(corpus, text, words)), tagged=tagged, overlapping_sentences=overlapping)
 
 
 def _tag_sentences(sentences: Iterable[TreebankSentence], lowercase: bool) -> list[TaggedSentence]:
     """Return those of the sentences that have any tag, with their words spelled as in a corpus."""
     tagged = (
-        TaggedSentence(spell_sentence(sentence, lowercase), find_supertags(sentence), sentence.file, sentence.line)
+        TaggedSentence(spell_sentence(sentence, lowercase), _tag_words(sentence), sentence.file, sentence.line)
         for sentence in sentences
     )
     return [sentence for sentence in tagged if any(sentence.tags)]
+
+
+def _tag_words(sentence: TreebankSentence) -> tuple[str | None, ...]:
+    """Return a tag for each word of `spell_sentence`. A word such as `du` gets the tags of its parts, joined."""
+    tags = list(find_supertags(sentence))
+    for _, start, stop in reversed(list_uncut_tokens(sentence)):
+        tags[start:stop] = [" ".join(filter(None, tags[start:stop])) or None]
+    return tuple(tags)
 
 
 def _fold_words(words: Iterable[str]) -> str:
@@ -83,7 +90,7 @@ def _fold_words(words: Iterable[str]) -> str:
 
 
 class _SentenceFinder:
-    """Looks for tagged sentences in a corpus, where any word outside the vocabulary has become <unk>."""
+    """Looks for tagged sentences in a corpus. One such as WikiText comes with <unk> in place of its rare words."""
 
     def __init__(self, vocabulary: list[str], sentences: Iterable[TaggedSentence], is_split: bool) -> None:
         self.vocabulary = vocabulary
@@ -95,10 +102,10 @@ class _SentenceFinder:
             for words in (sentence.words, as_in_corpus):
                 self.sentences_of_text.setdefault(_fold_words(words), set()).add(sentence.words)
 
-    def find_in(self, ids: Ids) -> set[tuple[str, ...]]:
-        """Return the words of each tagged sentence that this text has."""
+    def find_in(self, *texts: Ids) -> set[tuple[str, ...]]:
+        """Return the words of each tagged sentence that one of these texts has."""
         found: set[tuple[str, ...]] = set()
-        for line in split_into_sentences(ids):
+        for line in chain.from_iterable(map(split_into_sentences, texts)):
             words = [self.vocabulary[id_] for id_ in line[:-1].tolist()]
             candidates = [words]
             if not self.is_split:  # The line may be a paragraph.

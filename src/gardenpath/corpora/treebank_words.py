@@ -5,13 +5,14 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from gardenpath.corpora.treebanks.sentences import TreebankSentence
+from gardenpath.corpora.treebanks.sentences import DependencySentence, MultiwordToken, TreebankSentence
 from gardenpath.corpora.treebanks.spelling import restore_spelling
 from gardenpath.corpora.word_tokens import END, START, UNKNOWN, Convention, Hyphens, Piece
 
 # English treebanks write each of these as two words. The number is the length of the first.
 _FUSED_WORDS = {"cannot": 3, "gonna": 3, "gotta": 3, "wanna": 3, "gimme": 3, "lemme": 3}
 _CLITIC_AT_END = re.compile(r".*\w(n't|'(s|m|d|re|ve|ll))", re.IGNORECASE)
+_ELIDED_WORD = re.compile(r"\w+'(?=\w)")  # l' in l'homme
 _INNER_HYPHEN = re.compile(r"\w-\w")
 
 
@@ -25,7 +26,23 @@ def spell_for_training(word: str, lowercase: bool) -> str:
 
 
 def spell_sentence(sentence: TreebankSentence, lowercase: bool) -> tuple[str, ...]:
-    return tuple(spell_for_training(word, lowercase) for word in sentence.words)
+    """Return the sentence's words as a model is trained on them."""
+    words = list(sentence.words)
+    for form, start, stop in reversed(list_uncut_tokens(sentence)):
+        words[start:stop] = [form]
+    return tuple([spell_for_training(word, lowercase) for word in words])
+
+
+def list_uncut_tokens(sentence: TreebankSentence) -> list[MultiwordToken]:
+    """Return the written words that stay whole in training. A stimulus has `du`, and never the treebank's `de le`."""
+    if not isinstance(sentence, DependencySentence):
+        return []
+    return [token for token in sentence.multiword_tokens if not _is_cut_in_stimuli(token, sentence.words)]
+
+
+def _is_cut_in_stimuli(token: MultiwordToken, words: Sequence[str]) -> bool:
+    is_spelled_out = "".join(words[token.start : token.stop]) == token.form
+    return is_spelled_out and ("'" in restore_spelling(token.form) or token.form.lower() in _FUSED_WORDS)
 
 
 def find_hyphen_habit(vocabulary: Sequence[str], counts: Sequence[int]) -> Hyphens:
@@ -58,6 +75,10 @@ class TreebankConvention(Convention):
         cut = _FUSED_WORDS.get(token.lower())
         if cut and token[:cut] in vocabulary and token[cut:] in vocabulary:
             return [(token[:cut], (0, cut)), (token[cut:], (cut, len(token)))]
+        if token not in vocabulary and (elided := _ELIDED_WORD.match(token)) and elided.group() in vocabulary:
+            cut = elided.end()
+            rest = self._cut_further(token[cut:], vocabulary)
+            return [(elided.group(), (0, cut)), *((part, (cut + start, cut + end)) for part, (start, end) in rest)]
         if token in vocabulary or not _INNER_HYPHEN.search(token):
             return [(token, (0, len(token)))]
         return replace(self, lowercase=False).cut_word(token)

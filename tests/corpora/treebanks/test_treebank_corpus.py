@@ -13,7 +13,7 @@ from gardenpath.text import Sentence
 
 
 def bracket(*sentences):
-    return "".join(f"( (S {' '.join(f'(X {word})' for word in text.split())}) )\n" for text in sentences)
+    return "".join(f"( (S {' '.join(f'(X {word})' for word in text.strip().split(' '))}) )\n" for text in sentences)
 
 
 def tag(*sentences):
@@ -37,9 +37,60 @@ def test_the_penn_treebank_gets_its_standard_splits(write, tmp_path, notes):
     treebank = read_bracketed_treebank(tmp_path / "mrg")
     assert join(treebank.train) == [f"section {section}" for section in range(2, 22)]
     assert (join(treebank.valid), join(treebank.test)) == (["section 22"], ["section 23"])
-    assert notes == ["cf01.mrg is not among the treebank's splits, and was not read."]
+    assert notes == ["Files outside the treebank's splits were not read: cf01.mrg."]
     splits = load_splits(Corpus(source=str(tmp_path / "mrg/wsj")))
     assert spell(splits.train, splits) == join(treebank.train)
+
+
+def test_bllip_is_read_from_its_top_folder_and_holds_out_the_usual_sections(write, tmp_path, notes):
+    for section in ("1987/w7_001", "1987/w7_002", "1987/w7_003", "1989/w9_010", "1989/w9_011", "1989/w9_012"):
+        tree = f"(S1 (S (NP-SBJ#7 (NN {section[5:]}))\r\n\t(VP (AUX is) (NP (-NONE- *T*-1)))))\r\n"
+        write(f"bllip/{section}/{section[5:]}.000", tree)
+    for name in ("0readme.txt", "index.html", "docs/file.tbl", "docs/notes.txt"):
+        write(f"bllip/{name}", "Not trees.")
+    expected = [["w7_003 is", "w9_012 is"], ["w7_001 is", "w9_010 is"], ["w7_002 is", "w9_011 is"]]
+    assert list(map(join, vars(read_bracketed_treebank(tmp_path / "bllip")).values())) == expected
+    splits = load_splits(Corpus(source=str(tmp_path / "bllip")))
+    assert (spell(splits.train, splits), notes) == (expected[0], [])
+    assert join(read_treebank(tmp_path / "bllip/*/w?_0?[23]").train) == expected[0]
+
+
+def test_joined_sections_of_the_penn_treebank_keep_their_splits(write, tmp_path):
+    for name in ("02-21.10way.clean", "22.auto.clean", "23.auto.clean"):
+        write(f"data/{name}", f"(TOP (NP (CD {name[:2]})))\n")
+    assert list(map(join, vars(read_treebank(tmp_path / "data")).values())) == [["02"], ["22"], ["23"]]
+
+
+def test_plain_text_with_trees_in_a_subfolder_stays_plain_text(write, tmp_path):
+    write("corpus/childes.train", "owls hunt\n")
+    write("corpus/parses/childes.mrg", bracket("voles dig"))
+    splits = load_splits(Corpus(source=str(tmp_path / "corpus")))
+    assert spell(splits.train, splits) == ["owls hunt"]
+
+
+def test_a_folder_with_each_sentence_in_two_formats_is_refused(write, tmp_path):
+    write("both/const/a.ptb", bracket("owls"))
+    write("both/dep/a.conllu", "1\towls\t_\t_\t_\t_\t0\troot\t_\t_\n")
+    with pytest.raises(GardenpathError, match="a.conllu holds dependency trees, where bracketed trees should be"):
+        load_splits(Corpus(source=str(tmp_path / "both")))
+
+
+def test_a_model_learns_the_words_that_a_stimulus_has_and_each_keeps_its_tag(write):
+    rows = [
+        *("1 L' 2 det", "2 ami 5 nsubj", "3-4 du _ _", "3 de 5 case", "4 le 5 det", "5 dit 0 root", "5.1 dit _ _"),
+        *("6-7 darle _ _", "6 dar 5 xcomp", "7 le 6 obj", "8-9 didn’t _ _", "8 did 5 aux", "9 n’t 5 advmod"),
+    ]
+    file = str(write("a.conllu", "".join("{}\t{}\t_\t_\t_\t_\t{}\t{}\t_\t_\n".format(*row.split()) for row in rows)))
+    splits = load_tagged_splits(Corpus(source=file), file)
+    (sentence,) = splits.tagged.train
+    assert list(zip(sentence.words, sentence.tags, strict=True)) == [
+        *(("L'", "det/R"), ("ami", "nsubj/R+L"), ("du", "case/R det/R"), ("dit", "root+L_R")),
+        *(("darle", "xcomp/L+R obj/L"), ("did", "aux/L"), ("n't", "advmod/L")),
+    ]
+    assert spell(splits.train, splits) == join([sentence])
+    vocabulary = Vocabulary(splits.vocabulary, False, splits.treebank_hyphens)
+    encoding = vocabulary.encode(Sentence.from_text("L’ami du dit darle didn’t"))
+    assert (encoding.sentences, encoding.spans[:2]) == ([list(sentence.words)], [(0, 2), (2, 5)])
 
 
 def test_a_folder_of_universal_dependencies_is_split_by_its_names(write, tmp_path):

@@ -126,6 +126,10 @@ def test_each_format_of_tagged_text_gives_the_same_tags(write, kind):
     ]
 
 
+def test_an_underscore_is_no_tag(write):
+    assert read_treebank_file(write("a", "Owls\tNP\nhunt\t_\n"))[0].tags == ("NP", None)
+
+
 def test_a_name_of_several_words_is_tagged_at_its_end(write):
     (sentence,) = read_treebank_file(write("a", "New~York\ta\tb\tc\tn\tO\t[]\n"))
     assert (sentence.words, sentence.tags) == (("New", "York"), (None, "n"))
@@ -169,6 +173,9 @@ ROW = "{}\ta\ta\tX\tX\t_\t{}\tdep\t_\t_\n".format
     [
         (GOOD + "(S (NP (NN a))\n" + GOOD, "line 3: the tree that starts here is never closed"),
         ("(ROOT (S (NN a))\n(ROOT (S (NN a))))", "line 1: the tree that starts here is never closed"),
+        ("(S1 (S (NN a))\n(S1 (S (NN a))))", "line 1: the tree that starts here is never closed"),
+        ("(S (NP the owl)\n(VP fell (NP *-1)))", "line 2: '\\*-1' is an empty element"),
+        (ROW(1, 0).replace("a", "_"), "line 1: most words of this file are written as _"),
         (GOOD + "(S (NN a)))", "line 3: '\\)' stands outside"),
         (GOOD + "<s> (S (NN a)) </s>", "line 3: '<s>' stands outside"),
         (GOOD + "(S\n(NNP New York))", "line 4: 'New' has no part of speech"),

@@ -18,6 +18,10 @@ _HOW_TO_BROWSE = (
     "Open a group and then one of its entries, to see each word’s surprisal in bits. If a reading time is shaded, "
     "the study tests it. The value of a phrase stands under its first word."
 )
+_HOW_TO_READ_TAGGING = (
+    " A supertag names a word’s place in the syntax of its sentence. The model’s share of right tags on held-out text "
+    "stands beside the share that comes from giving each word the tag that it most often had in training."
+)
 _HOW_TO_READ_PARSES = (
     " Under a sentence stands each RNNG’s most probable parse before and after the first word of each tested region, "
     "with its share of the probability. A phrase without a closing bracket is still open."
@@ -65,10 +69,12 @@ def _describe_context(results: Results[CommonKeys]) -> Iterator[Claim]:
 
 
 def _format_models(results: Results[CommonKeys]) -> Display:
+    models = results.select("models")
+    caption = "The models. The unknown words are those words of the stimuli that are not in the model’s vocabulary."
     return format_table(
         "models",
-        "The models. The unknown words are those words of the stimuli that are not in the model’s vocabulary.",
-        results.select("models"),
+        caption + _HOW_TO_READ_TAGGING if models["tag_accuracy"].notna().any() else caption,
+        models,
         {
             **MODEL_COLUMN,
             "Family": show_text("family"),

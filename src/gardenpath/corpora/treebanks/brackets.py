@@ -20,6 +20,7 @@ ROOT = "ROOT"
 HEADER = re.compile(r"\s*(\*x\*|[#%;]|<[^(]*$)")
 _WRAPPERS = ("", ROOT, "TOP", "S1", "VROOT")
 _EMPTY_ELEMENT = "-NONE-"
+_TRACE = re.compile(r"\*([A-Z?]+\*(-\d+)?|-\d+)")  # *T*-1, *U* or *-2
 _TOKEN = re.compile(r"[()]|[^() \t\f\v]+")  # A no-break space is part of its word.
 _LABEL = re.compile(r".[^-=#|]*")  # NP in NP-SBJ-1, NP=2 and BLLIP's NP#1004, and ADVP in ADVP|PRT
 
@@ -82,7 +83,7 @@ def _scan_trees(text: str, file: Path) -> Iterator[_Bracket]:
                     yield closed
             elif open_brackets[-1].label or open_brackets[-1].children:
                 open_brackets[-1].children.append(token)
-            elif token in (ROOT, "TOP") and token == open_brackets[0].label:  # The next tree has begun.
+            elif token in _WRAPPERS and token == open_brackets[0].label:  # The next tree has begun.
                 raise _explain_unclosed_tree(open_brackets[0], file)
             else:
                 open_brackets[-1].label = token
@@ -127,6 +128,11 @@ def _clean_bracket(
             if node := _clean_bracket(child, has_parts_of_speech, file):
                 children.append(node)
         elif not has_parts_of_speech:
+            if _TRACE.fullmatch(child):  # Others, such as 0, cannot be told from words.
+                raise GardenpathError(
+                    f"{file}, line {bracket.line}: {quote_excerpt(child)} is an empty element, but is not marked as "
+                    "(-NONE- *). Give trees with parts of speech, such as the Penn Treebank's .mrg files."
+                )
             children.append(_make_leaf(child, ""))
         elif len(bracket.children) == 1:
             return _make_leaf(child, bracket.label)

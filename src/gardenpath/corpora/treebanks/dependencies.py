@@ -7,11 +7,12 @@ The tests compare the two.
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from gardenpath.corpora.treebanks.blocks import Line, split_into_blocks
-from gardenpath.corpora.treebanks.sentences import DependencySentence
+from gardenpath.corpora.treebanks.sentences import DependencySentence, MultiwordToken
 from gardenpath.errors import GardenpathError, quote_excerpt
 from gardenpath.text import Span
 
@@ -64,12 +65,25 @@ def parse_dependencies(text: str, file: Path) -> list[DependencySentence]:
             extra_columns=tuple(word.extra_columns for word in words),
             text=written,
             spans=spans,
+            multiword_tokens=_list_multiword_tokens(tokens),
             comments={key.strip(): value.strip() for key, equals, value in comments if equals},
             file=file,
             line=block[0].number,
         )
         sentences.append(sentence)
+    _refuse_withheld_words(sentences)
     return sentences
+
+
+def _refuse_withheld_words(sentences: list[DependencySentence]) -> None:
+    """Stop at a treebank that has `_` for its words, as those do whose text has a licence of its own."""
+    withheld_count = sum(sentence.words.count("_") for sentence in sentences)
+    if 2 * withheld_count > sum(len(sentence.words) for sentence in sentences):
+        first = next(sentence for sentence in sentences if "_" in sentence.words)
+        raise GardenpathError(
+            f"{first.file}, line {first.line}: most words of this file are written as _. Put the words back, as the "
+            "treebank's own instructions say, or leave the file out."
+        )
 
 
 def _split_row(line: Line, file: Path) -> _Row:
@@ -104,6 +118,15 @@ def _find_words_and_tokens(rows: list[_Row], file: Path) -> tuple[list[_Row], li
     if covered > len(words) or not words:
         raise GardenpathError(f"{file}, line {rows[-1].line}: the sentence ends before word {len(words) + 1}. Add it.")
     return words, tokens
+
+
+def _list_multiword_tokens(tokens: list[_Token]) -> tuple[MultiwordToken, ...]:
+    stops = accumulate(token.word_count for token in tokens)
+    return tuple(
+        MultiwordToken(row.form, stop - word_count, stop)
+        for (row, word_count), stop in zip(tokens, stops, strict=True)
+        if word_count > 1
+    )
 
 
 def _write_out(words: list[_Row], tokens: list[_Token]) -> tuple[str, tuple[Span, ...]]:

@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gardenpath.corpora.treebanks import brackets, dependencies, tagged
-from gardenpath.corpora.treebanks.files import has_treebank_suffix
+from gardenpath.corpora.treebanks.files import has_treebank_name
 from gardenpath.corpora.treebanks.sentences import TreebankSentence
 from gardenpath.errors import GardenpathError
 from gardenpath.io.files import read_first_bytes, read_text
 
 MAX_TREEBANK_FILE_BYTES = 2**28
-
-
 _SAMPLE_BYTES = 2**16
 
 
@@ -28,7 +26,9 @@ class Format(NamedTuple):
 FORMATS = (
     Format(r"[0-9.-]+(\t[^\t]*){7}.*", r"1(-[0-9]+)?(\t[^\t\n]+){9}", dependencies.parse_dependencies),
     Format(r"ID=\S+ PARSER=.*|\(<[TL] .*", r"ID=\S+ PARSER=|\(<[TL] ", tagged.parse_ccgbank),
-    Format(r"(\((?!\t\()|[^\t(][^\t]*)\t[^\t]+((\t[^\t]+){5})?", r"(\S+\t\S+((\t\S+){5})?\n)+\n", tagged.parse_tag_columns),
+    Format(
+        r"(\((?!\t\()|[^\t(][^\t]*)\t[^\t]+((\t[^\t]+){5})?", r"(\S+\t\S+((\t\S+){5})?\n)+\n", tagged.parse_tag_columns
+    ),
     Format(r"([^\s|]++\|\S++\s*+)++", r"([^\s|]++\|\S++ )++[^\s|]++\|\S++ ?\n", tagged.parse_piped_tags),
     Format(
         r"\(.*",
@@ -49,17 +49,18 @@ def read_treebank_file(file: Path) -> Sequence[TreebankSentence]:
             return candidate.parse(text, file)
     raise GardenpathError(
         f"{file}, line {number}: this is not the start of a treebank. Give trees in Penn-style brackets, CoNLL-U with "
-        "tabs between its columns, or a word, a tab and a supertag on each line."
+        "tabs between its columns, or a word, a tab and a supertag on each line. If this is a corpus of plain text, "
+        "set the corpus's 'format' to text."
     )
 
 
 def looks_like_treebank(file: Path) -> bool:
     """Return whether a file's name or its start clearly shows a treebank. A text may well begin with a bracket."""
-    if has_treebank_suffix(file):
+    if has_treebank_name(file):
         return True
     # The patterns need only ASCII, which UTF-16 pads with zero bytes.
     sample = re.sub("[\0\ufeff]", "", read_first_bytes(file, _SAMPLE_BYTES).decode("utf-8", "ignore"))
-    sample = re.sub("\r+\n?", "\n", sample)
+    sample = re.sub("\r+\n|\r", "\n", sample)
     number, _ = _find_first_line(sample)
     start = "\n".join(sample.split("\n")[max(number - 1, 0) :]).lstrip()
     return any(re.match(candidate.clear_start, start) for candidate in FORMATS)

@@ -1,6 +1,6 @@
 """A dataset's name, a file or a folder in, and a treebank's training, validation and test sentences out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar, cast
@@ -18,6 +18,7 @@ from gardenpath.errors import GardenpathError
 from gardenpath.io import datasets
 
 SentenceT = TypeVar("SentenceT", bound=TreebankSentence, covariant=True)
+TreebankReader = Callable[[Path], Sequence[TreebankSentence]]
 _CONTENT = {BracketedSentence: "bracketed trees", DependencySentence: "dependency trees", TaggedSentence: "tagged text"}
 
 
@@ -38,7 +39,7 @@ def read_treebank(source: str | Path, held_out_every: int = HELD_OUT_EVERY) -> T
     split_of_file = assign_treebank_splits(source)
     warn_of_unread_files(source, split_of_file)
     splits = {
-        split: read_files(file for file in split_of_file if split_of_file[file] == split)
+        split: list(read_files(file for file in split_of_file if split_of_file[file] == split))
         for split in (TRAIN, VALID, TEST)
     }
     train = splits[TRAIN]
@@ -75,8 +76,14 @@ def prefer_dependencies(source: str | Path) -> str | Path:
     return dataset.as_dependencies if dataset and dataset.as_dependencies else source
 
 
-def read_files(files: Iterable[Path]) -> list[TreebankSentence]:
-    return [sentence for file in files for sentence in read_treebank_file(file)]
+def read_files(files: Iterable[Path], read_file: TreebankReader = read_treebank_file) -> Iterator[TreebankSentence]:
+    """Yield the files' sentences, which must be of one kind. A folder with two kinds has each sentence twice."""
+    kind = None
+    for file in files:
+        if sentences := read_file(file):
+            kind = kind or type(sentences[0])
+            require_kind(sentences, kind)
+            yield from sentences
 
 
 def require_kind(sentences: Iterable[TreebankSentence], kind: type[TreebankSentence]) -> None:

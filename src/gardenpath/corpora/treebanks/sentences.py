@@ -46,6 +46,14 @@ class BracketedSentence:
     line: int
 
 
+class MultiwordToken(NamedTuple):
+    """One written word, such as `didn't` or `du`, that stands for the syntactic words `words[start:stop]`."""
+
+    form: str
+    start: int
+    stop: int
+
+
 @dataclass(frozen=True, slots=True)
 class DependencySentence:
     """A sentence of a CoNLL-U file. Each tuple has an entry for each word, and `_` stands for a missing value.
@@ -68,6 +76,7 @@ class DependencySentence:
     """The sentence as it was written, with one space wherever it had any."""
     spans: tuple[Span, ...]
     """Each word's place in `text`. Words that their written form does not spell out (`du` for `de le`) share it."""
+    multiword_tokens: tuple[MultiwordToken, ...]
     comments: Mapping[str, str]
     """The comments before the sentence that have the form `# key = value`, such as `sent_id`."""
     file: Path

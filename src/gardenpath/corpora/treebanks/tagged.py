@@ -25,7 +25,10 @@ def parse_tag_columns(text: str, file: Path) -> list[TaggedSentence]:
             column_count = column_count or len(cells)
             if len(cells) != column_count or column_count not in (2, MEANING_BANK_COLUMNS) or not all(cells[:5]):
                 raise _explain_bad_line(line, file, "Write each word, a tab and its tag on a line of their own.")
-            pairs.extend([(cells[0], cells[1])] if column_count == 2 else _read_meaning_bank_row(cells))
+            if column_count == MEANING_BANK_COLUMNS:
+                pairs.extend(_read_meaning_bank_row(cells))
+            else:
+                pairs.append((cells[0], None if cells[1] == "_" else cells[1]))
         if pairs:
             sentences.append(_make_sentence(pairs, file, block[0].number))
     return sentences
