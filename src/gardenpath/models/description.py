@@ -22,10 +22,10 @@ def describe_for_methods(name: str, record: ModelRecord) -> Claim:
     clauses = [family.describe(name, record)]
     if record["training"]:
         clauses.append(_describe_training_text(record["training"]))
-    if erasure := record.get("erasure"):
-        clauses.append(_describe_erasure(erasure))
         if "tagging" in record["training"]:
             clauses.append(_describe_tagging(record["training"]))
+    if erasure := record.get("erasure"):
+        clauses.append(_describe_erasure(erasure))
     if scoring := family.describe_scoring(record):
         clauses.append(scoring)
     if limit := record.get("context_limit"):

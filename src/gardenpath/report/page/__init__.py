@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from pathlib import Path
 
 import jinja2
@@ -59,8 +60,7 @@ def _offer_methods(document: Document) -> list[Download]:
 
 
 def _find_credits(provenance: dict[str, object]) -> dict[str, str]:
-    """Return the credit of each public dataset that the study names as a source."""
+    """Return the credit of each public dataset that the study names as a source, alone or in a list, or for tags."""
     settings = json.dumps([provenance["settings"], provenance["models"]])
-    return {
-        name: dataset.credit for name, dataset in datasets.load_registry().items() if f'"source": "{name}"' in settings
-    }
+    sources = " ".join(re.findall(r'"(?:source|supertags)": ("[^"]*"|\[[^]]*)', settings))
+    return {name: dataset.credit for name, dataset in datasets.load_registry().items() if f'"{name}"' in sources}
