@@ -135,7 +135,7 @@ def test_the_format_can_be_stated_and_tokenized_cannot(write):
 @pytest.mark.parametrize(
     ("hyphenated", "text", "tokens"),
     [
-        ("well - known - -", "“It’s (well-known),” Mr. Li said.", "\" It 's ( well - known ) , \" Mr. Li said ."),
+        ("well - known - -", "“It’s (well-known),” Mr. Li said.", '" It \'s ( well - known ) , " Mr. Li said .'),
         ("well - known - -", "Li cannot e-mail, can't e-mail", "Li can not e-mail , ca n't e-mail"),
         ("well - known - -", "`` -LRB- Li -RRB- ''", '" ( Li ) "'),
         ("well known - well-known", "well-known, well-said", "well-known , <unk>"),

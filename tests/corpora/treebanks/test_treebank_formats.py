@@ -158,7 +158,8 @@ def test_compression_encoding_and_line_ends_change_nothing(tmp_path, kind):
 
 
 @pytest.mark.parametrize(
-    "text", ["(Reuters) Owls hunt.\n", "( ( ) ) [ ]\n", "(a (b c))\n", "1\tOwls hunt.\n\n", "Home|News\nOwls hunt.\n", ""]
+    "text",
+    ["(Reuters) Owls hunt.\n", "( ( ) ) [ ]\n", "(a (b c))\n", "1\tOwls hunt.\n\n", "Home|News\nOwls hunt.\n", ""],
 )
 def test_plain_text_is_not_taken_for_a_treebank(write, text):
     assert not looks_like_treebank(write("corpus.txt", text))
