@@ -61,8 +61,6 @@ class NgramModel:
             info["treebank_hyphens"] = self.vocabulary.treebank_hyphens
         if not self._scores_unknown_words():
             info["unknown_words"] = "missing"
-        if self.vocabulary.treebank_hyphens:
-            info["treebank_hyphens"] = self.vocabulary.treebank_hyphens
         return info
 
     @cached_property
