@@ -9,21 +9,19 @@ dependencies:
       - charset-normalizer==3.5.3
       - clevercsv==0.8.5
       - concept-erasure==0.2.4
-      - conllu==6.2.4
       - filelock==4.7.0
       - formulaic==1.2.2
       - huggingface-hub==2.8.0
       - jinja2==3.1.6
-      - kenlm==0.3.0
       - lark==1.3.1
       - matplotlib==3.11.2
       - mixedlm==1.3.0
-      - nltk==3.10.4
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
       - pooch==1.9.0
+      - protobuf==7.37.1
       - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
@@ -34,10 +32,8 @@ dependencies:
       - rich==15.0.0
       - ruamel.yaml==0.19.1
       - safetensors==0.8.0
-      - scikit-learn==1.9.1
       - scipy==1.17.1
       - sentencepiece==0.2.3
-      - simplemma==2.0.0
       - snakemake==9.27.2
       - statsmodels==0.15.0
       - tenacity==9.2.1
@@ -46,6 +42,7 @@ dependencies:
       - tqdm==4.70.2
       - transformers==5.27.1
       - typer==0.29.5
+      - ufal-kenlm==26.4.1
       - urllib3==2.8.1
       - wordfreq==3.1.1
       - xlsxwriter==3.3.7
