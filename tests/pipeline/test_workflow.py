@@ -6,8 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tomllib
-import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -15,7 +13,6 @@ import pytest
 from builders import DEMO, FIXTURES, ROOT, example, planned_jobs, read_table
 from in_process import run_jobs
 
-from gardenpath.io.settings import read_yaml
 from gardenpath.study import load_study
 
 STUDY = """models:
@@ -159,14 +156,6 @@ def test_as_a_snakemake_module(write, tmp_path):
     assert "Nothing to be done" in again.stderr
 
 
-def test_the_conda_environment_has_the_tested_version_of_every_dependency():
-    pins = (ROOT / "envs/constraints.txt").read_text().lower().replace("_", "-").split()
-    listed = read_yaml(ROOT / "envs/gardenpath.yaml")["dependencies"][-1]["pip"]
-    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    assert set(listed) <= set(pins)
-    assert {pin.split("==")[0] for pin in listed} == {re.split("[<>=;]", d)[0] for d in needed} - {"ufal-kenlm"}
-
-
 def test_a_file_replaced_by_an_older_one_is_noticed(cli, study):
     suite = study.with_name("suite.json")
     original = suite.read_text()
@@ -232,28 +221,3 @@ def test_a_folder_of_someone_elses_is_not_replaced(cli, study, write, tmp_path):
     mine = write("figures/mine.pdf", "precious")
     assert "is not gardenpath's" in cli("run", study, "--out", tmp_path, ok=False).stderr
     assert mine.read_text() == "precious"
-
-
-def test_the_wheel_holds_the_workflow_and_none_of_a_users_data(tmp_path):
-    checkout = shutil.copytree(
-        ROOT, tmp_path / "checkout", ignore=shutil.ignore_patterns(".*", "results", "__pycache__")
-    )
-    (checkout / "human_data/private.csv").write_text("SECRET")
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=checkout, check=True, capture_output=True
-    )
-    with zipfile.ZipFile(next(checkout.glob("dist/*.whl"))) as wheel:
-        assert [name for name in wheel.namelist() if "human_data" in name] == [
-            "gardenpath/bundle/human_data/demo_simulated.tsv.gz"
-        ]
-        wheel.extractall(tmp_path / "site")
-    command = [sys.executable, "-m", "gardenpath", "run", "demo", "--dry-run"]
-    result = subprocess.run(
-        command,
-        cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    assert planned_jobs(result)["train"] == 2

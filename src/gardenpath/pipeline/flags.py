@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from gardenpath.pipeline.bundle import find_bundle, snakefile
@@ -37,6 +37,16 @@ def _locate_profile(flags: Sequence[str]) -> list[str]:
                 located[place] = str(path.absolute())
                 break
     return located
+
+
+def asks_for_slurm(flags: Sequence[str]) -> bool:
+    """Return whether the flags, or the profile that they name, send the jobs to Slurm."""
+    flags = [part for flag in _locate_profile(flags) for part in flag.split("=", 1)]
+    value_of = dict(pairwise(flags))
+    if executor := value_of.get("--executor") or value_of.get("-e"):
+        return executor == "slurm"
+    files = Path(value_of["--profile"]).glob("config*.yaml") if "--profile" in value_of else []
+    return any(re.search(rb"(?m)^executor:\s*['\"]?slurm(?![\w-])", file.read_bytes()) for file in files)
 
 
 def find_forced_models(flags: Sequence[str], models: Sequence[str]) -> list[str]:

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gardenpath.errors import GardenpathError, log
+from gardenpath.extras import require_extra
 from gardenpath.io.files import Paths, remove_scratch_paths
 from gardenpath.pipeline import outcome
 from gardenpath.pipeline.bundle import find_study
-from gardenpath.pipeline.flags import find_forced_models, is_dry_run
+from gardenpath.pipeline.flags import asks_for_slurm, find_forced_models, is_dry_run
 from gardenpath.pipeline.folder import claim_folder
 from gardenpath.pipeline.plan import Plan, make_paths_absolute
 from gardenpath.pipeline.snakemake_process import SnakemakeRun, run_snakemake
@@ -54,6 +55,8 @@ def run_study(
 def execute_study(
     study: str | Path, out: str | Path | None, human: Paths, flags: Sequence[str], verbose: bool
 ) -> FinishedRun:
+    if asks_for_slurm(flags):
+        require_extra("slurm", "Running on Slurm")
     path, default_out = find_study(study)
     folder = Path(out or default_out).expanduser().absolute()
     human_files = make_paths_absolute(human)
