@@ -53,6 +53,18 @@ def test_counted_responses_equal_the_responses_themselves(probabilities):
         probabilities(text.replace(",6\n", ",7\n"))
 
 
+def test_responses_that_are_repeated_for_each_target_word_count_once(probabilities, notes):
+    def list_responses(target, answers):
+        return "".join(f"Owls hunt,{target},{answer}\n" for answer in answers)
+
+    first = "context,target,response\n" + list_responses("voles", ["voles", "voles", "mice"])
+    assert_close(probabilities(first + list_responses("frogs", ["mice", "voles", "voles"]))[2], 3 / 6)
+    assert "the same responses for each of its target words" in notes[0]
+    # Different responses come from different people, and are added up.
+    assert_close(probabilities(first + list_responses("frogs", ["mice", "mice", "voles"]))[2], 4 / 9)
+    assert len(notes) == 1
+
+
 def test_words_that_differ_in_a_final_vowel_sign_or_an_apostrophe_stay_apart(probabilities):
     text = "context,response\nवह,लड़का\nवह,लड़का।\nवह,लड़की\nSo,we’ll\nSo,well\nSo,well\n"
     assert_close(probabilities(text, "वह लड़का", "So we'll"), [NAN, 3 / 6, NAN, 2 / 6])

@@ -6,7 +6,7 @@ other words, as in de Varda, Marelli & Amenta (2023). A count alone tells just t
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -42,7 +42,10 @@ def count_completions(sheet: Sheet, roles: dict[str, str], rows: pd.DataFrame, s
     if "count" in roles:
         rows["count"] = _read_counts(sheet, roles["count"])
         sheet.refuse(rows["count"].isna(), roles["count"], "is no count. Fill it in.")
-    else:
+    rows = _drop_copies_for_other_targets(rows, spec.name)
+    if len(rows) < len(sheet.cells):
+        sheet = replace(sheet, cells=sheet.cells.loc[rows.index])
+    if "count" not in roles:
         refuse_unnamed_tallies(sheet, roles, rows["place"], spec.name)
     if of_totals := find_total(sheet, roles, rows["place"]):
         listed = rows.groupby("place")["count"].transform("sum")
@@ -64,6 +67,19 @@ def count_completions(sheet: Sheet, roles: dict[str, str], rows: pd.DataFrame, s
         "with the word, whatever their case and punctuation, and K was the number of different answers plus one"
     )
     return Norms(gaps, rule)
+
+
+def _drop_copies_for_other_targets(rows: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Norms that were joined with the stimuli list each response once for each target word, which would multiply N."""
+    targets = rows.groupby("place")["word"]
+    with_several = rows[targets.transform("nunique") > 1]
+    counts = with_several.groupby(["place", "word", "answer"])["count"].sum().reset_index()
+    n_targets = counts.groupby("place")["word"].transform("nunique")
+    n_copies = counts.groupby(["place", "answer", "count"])["word"].transform("size")
+    if counts.empty or (n_copies != n_targets).any():
+        return rows
+    log.warning(f"{name}: each context has the same responses for each of its target words, so they count only once.")
+    return rows[rows["word"] == targets.transform("first")]
 
 
 def _read_answers(sheet: Sheet, column: str, name: str) -> pd.Series:
