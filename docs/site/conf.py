@@ -41,6 +41,14 @@ def add_menu(app, page, source):
         source[0] += "\n".join(["", "```{toctree}", ":hidden:", f":caption: {heading}", *pages, "```", ""])
 
 
+def write_front_door(app, error):
+    """A web server opens index.html, and the first page is the README."""
+    if error is None:
+        redirect = f'<!doctype html><meta http-equiv="refresh" content="0; url={root_doc}.html">'
+        Path(app.outdir, "index.html").write_text(redirect, "utf-8")
+
+
 def setup(app):
     write_reference(ROOT / "docs/reference")
     app.connect("source-read", add_menu)
+    app.connect("build-finished", write_front_door)
