@@ -232,6 +232,7 @@ def test_in_a_spreadsheet_and_in_csv(out):
         "n",
         "b",
     }
+    assert "Import responses.csv" in book["responses"]["A1"].value
     in_workbook = [row[3] for row in book["surprisal"].iter_rows(values_only=True)][3:16]
     assert (
         in_workbook[: len(NASTY.split())]

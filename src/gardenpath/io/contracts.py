@@ -66,6 +66,7 @@ class TableContract:
             is what the dictionary says of them.
         always_published: The first columns of a table that is published even when the study gives it no rows.
         rests_on_human_data: Whether the published table gets the column `simulated` if those data are simulated.
+        in_workbook: Whether the workbook holds the table. If not, its sheet points to the CSV file.
     """
 
     name: str
@@ -76,6 +77,7 @@ class TableContract:
     meaning_of_further_columns: str | None = None
     always_published: tuple[str, ...] = ()
     rests_on_human_data: bool = False
+    in_workbook: bool = True
 
     @property
     def column_names(self) -> list[str]:

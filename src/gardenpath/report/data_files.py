@@ -18,20 +18,23 @@ _SIMULATED = Column("simulated", bool, "True, because the reading times are simu
 
 def write_tables(results: Results[Any], folder: Path) -> None:
     parts: dict[str, list[pd.DataFrame]] = {}
-    entries = []
+    entries, only_as_csv = [], set()
     for contract in results.contracts.values():
         for of_measure, label in _list_measures(results, contract):
             if contract.name in of_measure.tables or contract.always_published:
                 wording = Wording(of_measure.study.measure)
                 table, columns = _publish_table(of_measure, contract, wording, label)
-                parts.setdefault(wording.rename_file(contract.name), []).append(table)
+                name = wording.rename_file(contract.name)
+                parts.setdefault(name, []).append(table)
+                if not contract.in_workbook:
+                    only_as_csv.add(name)
                 entries.append(columns.assign(measure=label) if results.of_measures else columns)
     tables = {name: _stack_measures(of_measures) for name, of_measures in parts.items()}
     tables["dictionary"] = pd.concat(entries)
     with write_atomically(folder) as scratch:
         for name, table in tables.items():
             write_csv(table, scratch / f"{name}.csv")
-        write_workbook(tables, scratch / "tables.xlsx")
+        write_workbook(tables, scratch / "tables.xlsx", only_as_csv)
 
 
 def _list_measures(results: Results[Any], contract: TableContract) -> list[tuple[Results[Any], str]]:

@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -19,13 +19,13 @@ _FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\u
 _FIXED_DATE = datetime(2000, 1, 1, tzinfo=UTC)  # so that the same results give the same file
 
 
-def write_workbook(tables: Mapping[str, pd.DataFrame], path: Path) -> None:
+def write_workbook(tables: Mapping[str, pd.DataFrame], path: Path, only_as_csv: Collection[str] = ()) -> None:
     content = io.BytesIO()
     with Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"created": _FIXED_DATE})
         stays_text = book.add_format({"quote_prefix": True})
         for name, table in tables.items():
-            if len(table) > _MAX_ROWS or table.size > _MAX_CELLS:
+            if name in only_as_csv or len(table) > _MAX_ROWS or table.size > _MAX_CELLS:
                 advice = f"This table has {len(table):,} rows. Import {name}.csv, with its text columns as text."
                 table = pd.DataFrame(columns=[advice])
             _fill_sheet(book.add_worksheet(name), table, stays_text)

@@ -367,6 +367,7 @@ ANALYSED_RESPONSES = _declare_table(
         "A factor or covariate under its name in the study, with data_ in front if that name is taken; or, in a "
         "study of several models, one model's surprisal, as in surprisal_bits_gpt2 and surprisal_bits_gpt2_lag1."
     ),
+    in_workbook=False,  # It is for refitting in R, and would take longer to write than all other sheets together.
 )
 EXCLUDED_RESPONSES = _declare_table(
     name="excluded_responses",
