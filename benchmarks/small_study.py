@@ -3,7 +3,8 @@
 python benchmarks/small_study.py [COMMIT]
 
 The target is half the time of the commit 671e655, with the same tables. The study has the demo's six suites, 24 of its
-SIMULATED participants, a `table` model of SIMULATED surprisals, and the default analysis.
+SIMULATED participants, a `table` model of SIMULATED surprisals, and the default analysis. The times are the medians
+of three runs.
 """
 
 import io
@@ -22,6 +23,7 @@ import pandas as pd
 
 ROOT = Path(__file__).parents[1]
 PARTICIPANTS = 24
+RUNS = 3
 STUDY = """models: [{name: simulated, type: table, source: bits.csv, column: bits}]
 suites: [suites]
 human: {source: times.csv, task: maze}
@@ -69,7 +71,9 @@ def compile_code(code):
 
 
 def time_study(code, study, out):
-    """Return the processor seconds of a run, with the code as it is after its first use."""
+    """Return the processor seconds of a run from nothing, with the code as it is after its first use."""
+    for folder in (out, f"{out}-cache"):
+        shutil.rmtree(folder, ignore_errors=True)
     compile_code(code)
     time_run(code, study, out, "--dry-run")
     return time_run(code, study, out)
@@ -107,9 +111,12 @@ def main(commit="671e655"):
         folder = Path(scratch)
         write_study(folder)
         check_out(commit, folder / "release")
-        earlier = time_study(folder / "release", folder / "study.yaml", folder / "earlier")
-        now = time_study(ROOT, folder / "study.yaml", folder / "now")
-        print_comparison(commit, earlier, now, folder)
+        earlier, now = [], []
+        for _ in range(RUNS):  # in turn, since a machine's speed drifts
+            earlier.append(time_study(folder / "release", folder / "study.yaml", folder / "earlier"))
+            now.append(time_study(ROOT, folder / "study.yaml", folder / "now"))
+            print(f"{earlier[-1]:.1f} s and {now[-1]:.1f} s", flush=True)
+        print_comparison(commit, np.median(earlier), np.median(now), folder)
 
 
 if __name__ == "__main__":
