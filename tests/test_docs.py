@@ -49,8 +49,8 @@ def test_the_readme_lists_every_page():
 
 def test_the_readme_repeats_the_measured_figures_exactly():
     readme, results = ((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/results.md"))
-    rows = re.findall(r"(?m)^\| \S+ \| 0\.\d+ \|.*", readme)
-    assert len(rows) == 3 and all(row in results for row in rows)
+    rows = re.findall(r"(?m)^\|.* \| 124 \|.*", readme)
+    assert len(rows) == 7 and all(row in results for row in rows)
 
 
 def test_every_study_in_the_manual_and_every_bundled_one_is_valid(write):
