@@ -16,6 +16,7 @@ from gardenpath.pipeline.bundle import find_study
 from gardenpath.pipeline.flags import asks_for_slurm, find_forced_models, is_dry_run
 from gardenpath.pipeline.folder import claim_folder
 from gardenpath.pipeline.plan import Plan, make_paths_absolute
+from gardenpath.pipeline.runs import list_all_runs
 from gardenpath.pipeline.snakemake_process import SnakemakeRun, run_snakemake
 from gardenpath.study import load_study
 
@@ -117,7 +118,8 @@ def fetch_study(study: str | Path, *, human: Paths = ()) -> None:
     """
     from gardenpath.pipeline.jobs.checking import fetch_and_check  # slow to import
 
-    fetch_and_check(load_study(find_study(study)[0], make_paths_absolute(human)))
+    loaded = load_study(find_study(study)[0], make_paths_absolute(human))
+    fetch_and_check(loaded, list_all_runs(loaded))
 
 
 @contextmanager

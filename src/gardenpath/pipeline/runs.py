@@ -11,11 +11,15 @@ _SURPRISAL_KEYS = ("word_boundary", "temperature", "entropy", "context_limit", "
 
 
 class PlannedRun(NamedTuple):
-    """A job that is about to run. The model and the run go by their names in paths."""
+    """A job that is about to run. The model and the run go by their names in paths.
+
+    Without a number of `threads`, the job is taken to have all of this machine's.
+    """
 
     step: str
     model: str
     run: str
+    threads: int | None = None
 
 
 def name_runs(step: NetworkStep, study: Study) -> dict[str, Run]:
@@ -24,6 +28,15 @@ def name_runs(step: NetworkStep, study: Study) -> dict[str, Run]:
     by_name = {make_file_name(run.name): run for run in runs}
     assert len(by_name) == len(runs), f"Two runs of the step {step.name} have the same name."
     return by_name
+
+
+def list_all_runs(study: Study) -> list[PlannedRun]:
+    return [
+        PlannedRun(step.name, make_file_name(model.name), run)
+        for step in study.network_steps
+        for model in step.select_models(study)
+        for run in name_runs(step, study)
+    ]
 
 
 def reset_surprisal_keys(model: ModelSettings) -> ModelSettings:

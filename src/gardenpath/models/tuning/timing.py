@@ -30,6 +30,8 @@ _SHARE_OF_PEAK_SPEED = 0.7  # A network does more than multiply matrices.
 _PASSES_PER_UPDATE = 5  # Clipping and AdamW take about as long as this many additions of all the weights.
 _SECONDS_PER_BATCH = 0.01
 _SECONDS_TO_START = 10
+_FEWEST_TRIALS = 5
+_SECONDS_OF_TRIALS = 0.75  # A shorter test may fall wholly into a moment at which the machine is busy.
 
 
 class _Size(NamedTuple):
@@ -50,7 +52,7 @@ def estimate_seconds(model: ModelSettings, tuning: Tuning, *, n_train: int, n_pr
     key = model.model_dump_json()
     if key not in _sizes:
         _sizes[key] = _measure_size(_outline_network(model))
-    size, speed = _sizes[key], _measure_speed(model.device)
+    size, speed = _sizes[key], _measure_speed(model.device, torch.get_num_threads())
     tokens = min(words * _TOKENS_PER_WORD + _SPECIAL_TOKENS, tuning.max_tokens)
     forward = tokens * size.multiplied_weights / (speed.multiplications_per_second * _SHARE_OF_PEAK_SPEED)
     if tuning.frozen:
@@ -85,8 +87,11 @@ def _measure_size(network: nn.Module) -> _Size:
 
 
 @cache
-def _measure_speed(device_name: str) -> _Speed:
-    """The CPU stands in for a GPU that this machine lacks, as a cluster's login node does."""
+def _measure_speed(device_name: str, threads: int) -> _Speed:
+    """The CPU stands in for a GPU that this machine lacks, as a cluster's login node does.
+
+    `threads` is the number that PyTorch now has. It serves as a key of the cache.
+    """
     gpus = devices.list_gpus(device_name)
     device = torch.device(gpus[0].device if gpus else "cpu")
     states, matrix = torch.ones(512, 768, device=device), torch.ones(768, 3072, device=device)
@@ -98,8 +103,8 @@ def _measure_speed(device_name: str) -> _Speed:
 
 
 def _time_fastest(compute: Callable[[], torch.Tensor]) -> float:
-    seconds = []
-    for _ in range(5):
+    seconds: list[float] = []
+    while len(seconds) < _FEWEST_TRIALS or sum(seconds) < _SECONDS_OF_TRIALS:
         start = time.perf_counter()
         compute().flatten()[0].item()  # Reading a value waits for a GPU to finish.
         seconds.append(time.perf_counter() - start)
