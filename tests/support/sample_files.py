@@ -14,6 +14,7 @@ import program_logs as logs
 from builders import FIXTURES
 from experiments import table_words
 from program_logs import save_rows
+from task_files import TASK_FILES
 
 from gardenpath import annotate, load_model, read_trials
 from gardenpath.stimuli.pairs.reading import read_pairs
@@ -346,4 +347,5 @@ OTHERS = {
     ),
     "annotate": Sample("annotate", save_rows(WORDS), annotate_words),
 }
-SAMPLES = RESULTS | OTHERS
+TASKS = {name: Sample("tasks", text, read, delimiter=mark) for name, (text, read, mark) in TASK_FILES.items()}
+SAMPLES = RESULTS | OTHERS | TASKS

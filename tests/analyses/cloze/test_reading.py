@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from task_files import INFERENCE, NEGATION, ROLES
 
 from gardenpath import GardenpathError
 from gardenpath.analyses.cloze.reading import read_entry
@@ -54,6 +55,7 @@ def test_columns_can_be_named_and_later_text_hidden(read):
         ("sentence,answer\n___ hunt.,Owls\n", "no usable item"),
         (f"sentence,answer\n{'owl ' * 2000}___,a\n", "limit of 5,000 characters"),
         ("Owls have <mask> wings.\ttwo\nOwls have <mask> eyes.\tbig\n", "line 2 does not end with a tab and a number"),
+        ('{"masked_sentences": ["Owls fly."], "obj_label": "x"}\n', "has no fact with a single"),
         ("item\tcontext\texpected\texp_cloze\ttarget\n1-a\tThe owl had\teaten\t0.5\teaten\n", "'1-a' and '1-b'"),
     ],
     ids=lambda text: text[-30:],
@@ -85,6 +87,21 @@ def test_lama_facts_are_grouped_by_relation_and_those_without_one_mask_are_count
         ("f", "3", "p"): ["Born in 1950."],
     }
     assert "1 of 3 facts are left out" in notes[0]
+
+
+@pytest.mark.parametrize("text", [INFERENCE, ROLES, NEGATION], ids=["CPRAG", "ROLE", "NEG"])
+def test_the_spelling_of_ettingers_column_names_does_not_matter(read, text):
+    header, _, rows = text.partition("\n")
+    assert read(f"{header.replace('_', ' ').title()}\n{rows}") == read(text)
+
+
+def test_the_spelling_of_lamas_column_names_does_not_matter(read):
+    fact = "Owls eat [MASK].,voles\n"
+    assert read(f"Masked Sentences,Obj Label\n{fact}") == read(f"masked_sentences,obj_label\n{fact}")
+
+
+def test_numersense_reads_decomposed_accents_as_composed_ones(read):
+    assert read("Zoe\u0308 has <mask> owls.\ttwo\n", "n.tsv") == read("Zoë has <mask> owls.\ttwo\n", "n.tsv")
 
 
 def test_ettingers_formats_give_tests_of_prediction_and_of_sensitivity(read):

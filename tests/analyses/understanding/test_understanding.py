@@ -15,6 +15,7 @@ from tunable_models import tiny_masked
 from gardenpath import GardenpathError
 from gardenpath.analyses.curves.declared import collect_declared_scores
 from gardenpath.analyses.understanding import public_tasks
+from gardenpath.analyses.understanding.examples import read_examples
 from gardenpath.analyses.understanding.settings import TaskSource, find_idle_settings, list_runs
 from gardenpath.analyses.understanding.tasks import load_task
 from gardenpath.analyses.understanding.tuning import find_cut_examples
@@ -94,6 +95,7 @@ COPA = "premise,choice1,choice2,question,label\nIt rained.,I ran.,It was dry.,ef
     ("task", "train", "test", "message"),
     [
         ("wic", WIC.replace(",F", ",T"), WIC.replace("A ", "One "), "All 2 training examples .* have the same label"),
+        ("wic", WIC, WIC.replace(",F", ",T").replace("A ", "One "), "All 2 test items of .*test.csv have the same"),
         ("wic", WIC.replace(",F", ",maybe"), WIC, "train.csv, line 3, column 'label': 'maybe'"),
         ("wic", WIC, WIC.replace(",F", ","), "test.csv, line 3, column 'label': '' is no label"),
         ("wic", WIC, WIC.replace("A bank.", "One bank.").replace("A bat", "a  BAT"), "1 of the .* first is example 2"),
@@ -104,11 +106,16 @@ COPA = "premise,choice1,choice2,question,label\nIt rained.,I ran.,It was dry.,ef
         ("copa", COPA.replace("effect", "why"), COPA, "neither 'cause' nor 'effect'"),
         ("copa", COPA, COPA.replace("rained", "snowed").replace("B.,C.", "C.,B."), "first is example 2"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_files_are_refused(write, task, train, test, message):
     with pytest.raises(GardenpathError, match=message):
         load_task(TaskSource(task=task, train=str(write("train.csv", train)), test=str(write("test.csv", test))))
+
+
+def test_odd_spaces_and_line_breaks_are_plain_spaces(write):
+    untidy = WIC.replace("A bank.", '"A \n bank."').replace("To bat", "To\u00a0bat")
+    assert read_examples(write("untidy.csv", untidy), "wic") == read_examples(write("tidy.csv", WIC), "wic")
 
 
 def test_the_public_formats_are_read(write, monkeypatch):
@@ -116,18 +123,22 @@ def test_the_public_formats_are_read(write, monkeypatch):
     questions = [{"passage": f"p{n // 2}", "question": f"q{n}", "label": n % 2 == 0} for n in range(60)]
     files = [
         write("copa-dev.xml", f"<c>{item.format('cause', 1, 'A.')}{item.format('cause', 2, 'B.')}</c>"),
-        write("copa-test.xml", f"<c>{item.format('effect', 2, 'It rained.')}</c>"),
+        write("copa-test.xml", f"<c>{item.format('effect', 2, 'It rained.')}{item.format('cause', 1, 'C.')}</c>"),
         write("train.data.txt", "bat\tN\t1-1\tA bat .\tTo bat .\nrun\tV\t0-0\tRun .\tRan .\n"),
         write("train.gold.txt", "F\nT\n"),
-        write("test.data.txt", 'say\tV\t0-0\t" Say it .\tSaid .\n'),
-        write("test.gold.txt", "T\n"),
+        write("test.data.txt", 'say\tV\t0-0\t" Say it .\tSaid .\nowl\tN\t0-0\tOwl .\tOwls .\n'),
+        write("test.gold.txt", "T\nF\n"),
         write_lines(write, "val.jsonl", questions),
     ]
     monkeypatch.setattr(public_tasks, "fetch_dataset", lambda _: files)
     assert load_task(TaskSource(task="copa")).test == {
-        1: Example("It rained.", 1, choices=("so I ran.", "so it was wet."))
+        1: Example("It rained.", 1, choices=("so I ran.", "so it was wet.")),
+        2: Example("C.", 0, choices=("because I ran.", "because it was wet.")),
     }
-    assert load_task(TaskSource(task="wic")).test == {1: Example('say: " Say it .', 1, second="Said .")}
+    assert load_task(TaskSource(task="wic")).test == {
+        1: Example('say: " Say it .', 1, second="Said ."),
+        2: Example("owl: Owl .", 0, second="Owls ."),
+    }
     train, test = load_task(TaskSource(task="boolq"))
     assert len(train) + len(test) == 60 and not {each.text for each in train} & {each.text for each in test.values()}
     assert all(each.second == f"q{number - 1}?" for number, each in test.items())

@@ -10,7 +10,7 @@ from gardenpath.analyses.understanding.settings import Kind
 from gardenpath.errors import GardenpathError
 from gardenpath.io.sheets import Sheet, read_sheet
 from gardenpath.models.tuning.examples import Example
-from gardenpath.text import MAX_SENTENCE_CHARACTERS
+from gardenpath.text import MAX_SENTENCE_CHARACTERS, normalise_spaces
 
 MAX_EXAMPLES = 200_000
 _TEXT_COLUMNS: dict[Kind, tuple[str, ...]] = {
@@ -51,7 +51,8 @@ def read_examples(path: Path, kind: Kind) -> list[Example]:
     if kind == "copa":
         is_unknown = ~sheet.cells[columns[-1]].str.lower().isin(_CONNECTIVES)
         sheet.refuse(is_unknown, columns[-1], "is neither 'cause' nor 'effect'. Write one of those.")
-    rows = zip(*(sheet.cells[column] for column in columns), _read_labels(sheet, kind).tolist(), strict=True)
+    texts = [sheet.cells[column].map(normalise_spaces) for column in columns]
+    rows = zip(*texts, _read_labels(sheet, kind).tolist(), strict=True)
     match kind:
         case "wic":
             return [pose_wic(*row) for row in rows]

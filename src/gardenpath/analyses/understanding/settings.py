@@ -32,7 +32,7 @@ class TaskSource(Settings):
     train: Source | None = None
     test: Source | None = None
     train_size: int | None = Field(default=None, ge=2)
-    test_size: PositiveInt | None = None
+    test_size: int | None = Field(default=None, ge=2)
     epochs: int | None = Field(default=None, ge=1, le=1000)
     learning_rate: PositiveFloat | None = None
     batch_size: PositiveInt | None = None

@@ -51,12 +51,17 @@ def load_task(source: TaskSource) -> Task:
     numbers = list(test)
     train = [train[position] for position in _draw_positions(len(train), source.train_size)]
     test = {numbers[position]: test[numbers[position]] for position in _draw_positions(len(test), source.test_size)}
-    if len({example.label for example in train}) == 1:
-        raise GardenpathError(
-            f"All {len(train):,} training examples of {source.train or source.label} have the same label. Add examples "
-            "with the other label, or raise 'train_size'."
-        )
+    _require_both_labels(train, f"training examples of {source.train or source.label}", "train_size")
+    _require_both_labels(list(test.values()), f"test items of {source.test or source.label}", "test_size")
     return Task(train, test)
+
+
+def _require_both_labels(examples: Sequence[Example], description: str, size_key: str) -> None:
+    if len({example.label for example in examples}) == 1:
+        raise GardenpathError(
+            f"All {len(examples):,} {description} have the same label. Add some with the other label, or raise "
+            f"'{size_key}'."
+        )
 
 
 def _read_file(name: str, source: TaskSource) -> list[Example]:

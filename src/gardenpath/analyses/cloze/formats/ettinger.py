@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from gardenpath.analyses.cloze.items import Candidate, FillInTest, Item, create_item, find_blank
 from gardenpath.errors import GardenpathError
-from gardenpath.io.sheets import Sheet
+from gardenpath.io.sheets import Sheet, fold_name
 from gardenpath.models.filling.blanks import Blank
 
 _Row = dict[str, str]
@@ -17,18 +17,27 @@ _ARTICLE = "(a|an)"
 
 
 def is_ettinger(sheet: Sheet) -> bool:
-    return any(set(columns) <= set(sheet.cells) for columns in _READERS)
+    return _find_layout(sheet) is not None
 
 
 def read_ettinger(sheet: Sheet, name: str) -> list[FillInTest]:
-    columns, read = next((columns, read) for columns, read in _READERS.items() if set(columns) <= set(sheet.cells))
-    for column in columns:
-        sheet.refuse(sheet.cells[column].str.strip("| ") == "", column, "is empty. Fill it in, or remove the row.")
-    sheet.refuse(sheet.cells["item"].duplicated(), "item", "is the name of an earlier item too. Rename it.")
+    layout = _find_layout(sheet)
+    assert layout is not None
+    columns = {role: column for role in (*layout, "licensing") if (column := sheet.find([role]))}
+    cells = sheet.cells[list(columns.values())].set_axis(list(columns), axis=1)
+    for role in layout:
+        sheet.refuse(cells[role].str.strip("| ") == "", columns[role], "is empty. Fill it in, or remove the row.")
+    sheet.refuse(cells["item"].duplicated(), columns["item"], "is the name of an earlier item too. Rename it.")
     items_of_task: dict[str, list[Item]] = {}
-    for task, item in read([dict(row) for _, row in sheet.cells.iterrows()], str(sheet.path)):
+    for task, item in _READERS[layout]([dict(row) for _, row in cells.iterrows()], str(sheet.path)):
         items_of_task.setdefault(task, []).append(item)
     return [FillInTest(f"{name}-{task}", "ettinger", items) for task, items in items_of_task.items()]
+
+
+def _find_layout(sheet: Sheet) -> tuple[str, ...] | None:
+    """Return the columns of the diagnostic that the sheet holds, as they were published."""
+    names = {fold_name(column) for column in sheet.cells}
+    return next((layout for layout in _READERS if names.issuperset(map(fold_name, layout))), None)
 
 
 def _read_inference(rows: list[_Row], path: str) -> Iterator[tuple[str, Item]]:

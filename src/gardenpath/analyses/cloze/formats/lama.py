@@ -12,18 +12,21 @@ _RELATION_COLUMNS = ("pred", "predicate_id")
 
 
 def is_lama(sheet: Sheet) -> bool:
-    return set(COLUMNS) <= set(sheet.cells)
+    return all(sheet.find([name]) for name in COLUMNS)
 
 
 def read_lama(sheet: Sheet, name: str) -> FillInTest:
-    sheet.refuse(sheet.cells["obj_label"] == "", "obj_label", "is empty. Give the answer, or remove the fact.")
+    sentences, answer = (sheet.require(column, "LAMA's facts") for column in COLUMNS)
+    sheet.refuse(sheet.cells[answer] == "", answer, "is empty. Give the answer, or remove the fact.")
     relation = sheet.find(_RELATION_COLUMNS)
     items = []
     for position, (number, row) in enumerate(sheet.cells.to_dict("index").items()):
-        text = _join_sentences(row["masked_sentences"], sheet, position)
+        text = _join_sentences(row[sentences], sheet, position)
         if len(BLANK_MARK.findall(text)) == 1:
             blank, group = find_blank(text, sheet.describe_place(position)), row.get(relation) or ALL
-            items.append(create_item(str(number), blank, [normalise_spaces(row["obj_label"])], group=group))
+            items.append(create_item(str(number), blank, [normalise_spaces(row[answer])], group=group))
+    if not items:
+        raise GardenpathError(f"{sheet.path} has no fact with a single [MASK]. Mark one blank in each fact.")
     if n_left_out := len(sheet.cells) - len(items):
         log.warning(
             f"{name}: {n_left_out:,} of {len(sheet.cells):,} facts are left out, since they lack a single [MASK]."
