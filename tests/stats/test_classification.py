@@ -3,7 +3,12 @@ import pytest
 from sklearn.metrics import matthews_corrcoef
 
 from gardenpath.stats.classification import compute_mcc, estimate_mcc, estimate_means_over_runs
-from gardenpath.stats.classification.thresholds import choose_threshold, deal_into_folds, predict_by_cross_validation
+from gardenpath.stats.classification.thresholds import (
+    choose_threshold,
+    deal_into_folds,
+    measure_widening,
+    predict_by_cross_validation,
+)
 
 
 @pytest.mark.filterwarnings("ignore:A single label")
@@ -25,6 +30,13 @@ def test_the_interval_of_an_mcc_covers_the_true_value():
         estimate = estimate_mcc(truth, truth ^ (rng.random(200) < 0.2), 0.9)
         covered.append(estimate.low <= 0.6 <= estimate.high)
     assert 0.85 <= np.mean(covered) <= 0.95
+
+
+def test_a_few_right_answers_do_not_make_the_mcc_certain():
+    truth = np.arange(10) < 5
+    for estimate in (estimate_mcc(truth, truth, 0.95), estimate_means_over_runs(truth, truth[None], 0.95)[0]):
+        assert estimate.value == estimate.high == 1
+        assert estimate.low < 0.7  # Ten right answers are likely enough when 15% are wrong.
 
 
 def test_the_mean_over_runs_agrees_with_a_plain_bootstrap():
@@ -62,6 +74,19 @@ def test_shuffled_labels_give_an_mcc_near_zero_only_because_the_threshold_is_cro
         fitted.append(compute_mcc(labels, scores > choose_threshold(scores, labels)))
     assert abs(np.mean(crossed)) < 0.03
     assert np.mean(fitted) > 0.07
+
+
+def test_the_widening_is_that_of_a_plain_bootstrap_of_the_cross_validation():
+    rng = np.random.default_rng(4)
+    labels = rng.random(100) < 0.7
+    scores, fold = 0.3 * labels + rng.normal(size=100), deal_into_folds(np.arange(100), labels, 5)
+    given, repeated, predicted = [], [], predict_by_cross_validation(scores, labels, fold)
+    for drawn in rng.integers(100, size=(400, 100)):
+        given.append(compute_mcc(labels[drawn], predicted[drawn]))
+        predicted_anew = predict_by_cross_validation(scores[drawn], labels[drawn], fold[drawn])
+        repeated.append(compute_mcc(labels[drawn], predicted_anew))
+    assert np.std(repeated) / np.std(given) > 1.2
+    assert measure_widening(scores, labels, fold) == pytest.approx(np.std(repeated) / np.std(given), rel=0.12)
 
 
 def test_folds_keep_a_group_together_and_share_the_classes_out():

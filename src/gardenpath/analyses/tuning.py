@@ -10,7 +10,7 @@ SEED = Column("seed", int, "The seed of the fine-tuning run.")
 RUN_COLUMNS = (
     Column("n_train", int, "The number of examples that were trained on."),
     Column("n_held_out", int, "The number of training examples that were held out, to decide when to stop."),
-    Column("learning_rate", float, "The highest learning rate of the run."),
+    Column("learning_rate", float, "The learning rate of the run, before its warm-up and decay."),
     Column("updates", int, "The number of batches that were trained on before the run ended."),
     Column("best_update", int, "The number of batches after which the weights that made the predictions were kept."),
     Column("held_out_mcc", float, "The MCC of those weights on the held-out examples. Empty if there were none."),
@@ -25,9 +25,9 @@ def describe_tuning(tuning: Tuning, learning_rates: Iterable[float]) -> Claim:
     )
     epochs = count_things(tuning.epochs, "epoch")
     text = (
-        f"Fine-tuning trained {trained} with AdamW (learning rate {rates}, with linear warm-up and decay; batches of "
-        f"{tuning.batch_size}) for {f'at most {epochs}' if tuning.stops_early else epochs}, from "
-        f"{count_things(tuning.seeds, 'seed')}"
+        f"Fine-tuning trained {trained} with AdamW (a learning rate that decayed linearly from {rates}, with a warm-up "
+        f"of {100 * tuning.warm_up:g}%; batches of {tuning.batch_size}) for "
+        f"{f'at most {epochs}' if tuning.stops_early else epochs}, from {count_things(tuning.seeds, 'seed')}"
     )
     if tuning.stops_early:
         interval = f"every {tuning.check_every} updates" if tuning.check_every else "after each epoch"

@@ -13,6 +13,7 @@ from sklearn.metrics import matthews_corrcoef
 from tiny_models import unigram_arpa
 from tunable_models import tiny_masked
 
+from gardenpath import fetch_study
 from gardenpath.analyses.acceptability import TUNE_ACCEPTABILITY
 from gardenpath.analyses.curves.declared import collect_declared_scores
 from gardenpath.errors import GardenpathError, log
@@ -153,6 +154,9 @@ def test_shuffled_labels_give_an_mcc_near_zero(folder, tmp_path):
     scores = run_jobs(write_study(folder, study), out=tmp_path / "out").tables["acceptability"]
     assert len(scores) == 5
     assert scores["mcc"].abs().max() < 3 / math.sqrt(412)  # three standard errors
+    # With a given threshold, the standard error of an MCC near 0 would be 1 / sqrt(n).
+    thresholded = scores[scores["method"] != "fine_tune"]
+    assert (thresholded["mcc_high"] - thresholded["mcc_low"]).mean() > 1.1 * 2 * 1.96 / math.sqrt(412)
 
 
 def test_a_study_with_ratings_alone_is_reported(folder, tmp_path):
@@ -189,6 +193,13 @@ def test_the_time_is_announced_and_a_leak_is_found_before_any_training(folder, m
     make_sentences().assign(split="train").to_csv(folder / "all.csv")
     with pytest.raises(GardenpathError, match="is also among the test sentences"):
         fetch_and_check(load_study(write_study(folder, STUDY.replace("seeds: 2", "train: all.csv"))), runs)
+
+
+def test_fetching_a_study_announces_the_time_of_all_its_runs(folder, monkeypatch):
+    messages = []
+    monkeypatch.setattr(log, "info", messages.append)
+    fetch_study(write_study(folder, STUDY))
+    assert "for 2 runs" in messages[-1]
 
 
 def test_fine_tuning_without_a_network_is_refused(folder):

@@ -1,7 +1,8 @@
 """How well judgments agree with labels and ratings.
 
 Each function takes the rows of one model and one method, with the columns seed, sentence_id, score, predicted,
-acceptable and rating. It returns an empty table if none of the sentences has what it needs.
+acceptable and rating. It returns an empty table if none of the sentences has what it needs. `widening` is the factor
+by which the interval of an MCC is widened, to allow for the choice of the threshold.
 """
 
 import numpy as np
@@ -15,11 +16,12 @@ _MCC_COLUMNS = ["mcc", "mcc_low", "mcc_high"]
 _ACCURACY_COLUMNS = ["accuracy", "accuracy_low", "accuracy_high"]
 
 
-def measure_each_seed(rows: pd.DataFrame, level: float) -> pd.DataFrame:
+def measure_each_seed(rows: pd.DataFrame, level: float, widening: float) -> pd.DataFrame:
     results = []
     for seed, labelled in rows.dropna(subset="acceptable").groupby("seed", dropna=False):
         judged = labelled.dropna(subset="predicted")
-        mcc = estimate_mcc(judged["acceptable"].to_numpy(bool), judged["predicted"].to_numpy(bool), level)
+        truth, predicted = judged["acceptable"].to_numpy(bool), judged["predicted"].to_numpy(bool)
+        mcc = estimate_mcc(truth, predicted, level).widen(widening, lowest=-1)
         outcomes = pd.DataFrame({"correct": labelled["acceptable"] == labelled["predicted"], "tied": False, "all": 0})
         accuracy = compute_accuracies(outcomes, ["all"], level).iloc[0]
         results.append(
@@ -34,7 +36,7 @@ def measure_each_seed(rows: pd.DataFrame, level: float) -> pd.DataFrame:
     return pd.DataFrame(results).astype({"seed": "Int64"}) if results else pd.DataFrame()
 
 
-def measure_over_seeds(rows: pd.DataFrame, level: float) -> pd.DataFrame:
+def measure_over_seeds(rows: pd.DataFrame, level: float, widening: float) -> pd.DataFrame:
     judged = rows.dropna(subset=["acceptable", "predicted"]).sort_values(["seed", "sentence_id"])
     if judged.empty:
         return pd.DataFrame()
@@ -45,7 +47,7 @@ def measure_over_seeds(rows: pd.DataFrame, level: float) -> pd.DataFrame:
     has_both_classes = truth.any() and not truth.all()
     result = {
         "n_seeds": len(runs) if judged["seed"].notna().all() else pd.NA,
-        **dict(zip(_MCC_COLUMNS, mcc if has_both_classes else [np.nan] * 3, strict=True)),
+        **dict(zip(_MCC_COLUMNS, mcc.widen(widening, lowest=-1) if has_both_classes else [np.nan] * 3, strict=True)),
         "mcc_sd": pd.Series([compute_mcc(truth, run) for run in runs]).std() if has_both_classes else np.nan,
         **dict(zip(_ACCURACY_COLUMNS, accuracy, strict=True)),
         "n_sentences": n_sentences,

@@ -60,7 +60,8 @@ def _describe_scores(results: Results[AcceptabilityKeys]) -> Iterator[Claim]:
     if results.has(tables.MEANS.name):
         yield Claim(
             "A sentence counted as acceptable if its score exceeded the threshold with the highest Matthews "
-            f"correlation, chosen by {settings.folds}-fold cross-validation on the tested sentences"
+            f"correlation, chosen by {settings.folds}-fold cross-validation on the tested sentences. Its interval "
+            "was widened by as much as repeating this choice in each bootstrap sample increased the standard error"
         )
 
 
@@ -71,6 +72,8 @@ def _describe_training_sentences(results: Results[AcceptabilityKeys], facts: tab
     text = f"Models were fine-tuned on {count_things(facts['n_training'], 'sentence')} from {join_with_and([*origins])}"
     if facts["n_left_out"]:
         text += f", after removing {facts['n_left_out']:,} that were also tested"
+    if settings.stops_early:
+        text += f". Each run held {100 * settings.held_out:g}% of them out"
     return Claim(text, ("warstadt2019cola",) if COLA in sources else ())
 
 

@@ -13,7 +13,7 @@ from gardenpath.analyses.jobs import Summary, SummaryJob, Tables, label_tables, 
 from gardenpath.corpora.labelled.reading import WHOLE
 from gardenpath.corpora.labelled.settings import COLA
 from gardenpath.errors import log
-from gardenpath.stats.classification.thresholds import deal_into_folds, predict_by_cross_validation
+from gardenpath.stats.classification.thresholds import deal_into_folds, measure_widening, predict_by_cross_validation
 from gardenpath.stats.correlation import compute_fisher_interval, correlate_within_strata
 
 _DECIMALS = 9  # Scores that differ by less are ties, which no threshold may part.
@@ -28,9 +28,9 @@ def summarise_judgments(job: SummaryJob[AcceptabilityKeys]) -> Summary:
         for method in settings.methods:
             if (model, method) in scored:
                 rows = scored[model, method].join(sentences, on="sentence_id", validate="many_to_one")
-                rows["predicted"] = _predict_labels(rows, method, settings.folds)
+                rows["predicted"], widening = _predict_labels(rows, method, settings.folds)
                 judged.append(rows)
-                parts.append(label_tables(_measure_agreement(job, rows), model=model, method=method))
+                parts.append(label_tables(_measure_agreement(job, rows, widening), model=model, method=method))
     _warn_of_doubts(judged, job.study.analysis.level)
 
     published = stack_tables(parts)
@@ -46,31 +46,34 @@ def summarise_judgments(job: SummaryJob[AcceptabilityKeys]) -> Summary:
     return Summary(published, _collect_facts(job), checksums)
 
 
-def _predict_labels(rows: pd.DataFrame, method: str, n_folds: int) -> pd.Series:
-    """A score gets a threshold that was chosen on other sentences, and so only labelled sentences have a prediction."""
+def _predict_labels(rows: pd.DataFrame, method: str, n_folds: int) -> tuple[pd.Series, float]:
+    """Return the predictions, and the factor by which the choice of their thresholds widens an MCC's interval.
+
+    A score gets a threshold that was chosen on other sentences, and so only labelled sentences have a prediction.
+    """
     if method == FINE_TUNE:
-        return (rows["score"] > 0.5).astype("boolean")
+        return (rows["score"] > 0.5).astype("boolean"), 1.0
     usable = rows.dropna(subset=["score", "acceptable"])
-    labels = usable["acceptable"].to_numpy(bool)
+    scores, labels = usable["score"].to_numpy().round(_DECIMALS), usable["acceptable"].to_numpy(bool)
     fold = deal_into_folds(pd.factorize(usable["sentence"], sort=True)[0], labels, n_folds)
-    predicted = predict_by_cross_validation(usable["score"].to_numpy().round(_DECIMALS), labels, fold)
-    return pd.Series(predicted, usable.index, "boolean").reindex(rows.index)
+    predicted = pd.Series(predict_by_cross_validation(scores, labels, fold), usable.index, "boolean")
+    return predicted.reindex(rows.index), measure_widening(scores, labels, fold)
 
 
-def _measure_agreement(job: SummaryJob[AcceptabilityKeys], rows: pd.DataFrame) -> Tables:
+def _measure_agreement(job: SummaryJob[AcceptabilityKeys], rows: pd.DataFrame, widening: float) -> Tables:
     """Return the tables of one model and one method."""
     stage, level = job.get_stage(READ_LABELLED), job.study.analysis.level
     parts: list[Mapping[str, pd.DataFrame]] = []
     for split, of_split in _split_rows(rows):
         of_split_tables = {
-            tables.ACCURACIES.name: measure_each_seed(of_split, level),
-            tables.MEANS.name: measure_over_seeds(of_split, level),
+            tables.ACCURACIES.name: measure_each_seed(of_split, level, widening),
+            tables.MEANS.name: measure_over_seeds(of_split, level, widening),
             tables.CORRELATIONS.name: correlate_with_ratings(of_split, stage.facts["ceilings"].get(split), level),
         }
         parts.append(label_tables(of_split_tables, split=split))
     shown = stage.tables[tables.SHOWN_PHENOMENA.name].merge(rows, on="sentence_id")
     for (grouping, phenomenon), of_phenomenon in shown.groupby(["grouping", "phenomenon"], sort=False):
-        table = measure_over_seeds(of_phenomenon, level)
+        table = measure_over_seeds(of_phenomenon, level, widening)
         parts.append(label_tables({tables.PHENOMENA.name: table}, grouping=grouping, phenomenon=phenomenon))
     return stack_tables(parts)
 

@@ -8,12 +8,20 @@ from numpy.typing import ArrayLike, NDArray
 from gardenpath.stats.arrays import Floats
 
 _RESAMPLES = 2000
+# A plain bootstrap never draws a kind of error that did not occur, so ten right answers would give the interval 1 to 1.
+# Half an example is therefore added to each cell of the table, as in Jeffreys's prior.
+_ADDED_TO_EACH_CELL = 0.5
 
 
 class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    def widen(self, factor: float, lowest: float) -> "Estimate":
+        """Return the estimate with both its margins multiplied by the factor, within the range from `lowest` to 1."""
+        low, high = np.clip(self.value + factor * (np.array([self.low, self.high]) - self.value), lowest, 1)
+        return Estimate(self.value, float(low), float(high))
 
 
 def compute_mcc(truth: ArrayLike, predicted: ArrayLike) -> float:
@@ -28,9 +36,9 @@ def estimate_mcc(truth: ArrayLike, predicted: ArrayLike, level: float) -> Estima
     if n == 0:
         return Estimate(np.nan, np.nan, np.nan)
     # Drawing examples with replacement is drawing the cells of their table from a multinomial distribution.
-    resampled = np.random.default_rng(0).multinomial(n, counts.ravel() / n, _RESAMPLES).reshape(-1, *counts.shape)
-    low, high = np.quantile(compute_mcc_of_counts(resampled), [(1 - level) / 2, (1 + level) / 2])
-    return Estimate(float(compute_mcc_of_counts(counts)), float(low), float(high))
+    weights = counts.ravel() + _ADDED_TO_EACH_CELL
+    resampled = np.random.default_rng(0).multinomial(n, weights / weights.sum(), _RESAMPLES).reshape(-1, *counts.shape)
+    return _add_interval(float(compute_mcc_of_counts(counts)), compute_mcc_of_counts(resampled), level)
 
 
 def estimate_means_over_runs(
@@ -39,28 +47,33 @@ def estimate_means_over_runs(
     """Return the mean MCC and the mean accuracy of predictions that are given as (runs, examples).
 
     The bootstrap draws both the examples and the runs anew. All runs were tested on the same examples, and so they
-    share each draw of them. The accuracy's interval is never narrower than Wilson's for the examples alone, since
-    the bootstrap sees no uncertainty where every prediction is right.
+    share each draw of them. The accuracy's interval is never narrower than Wilson's for the examples alone.
     """
     from statsmodels.stats.proportion import proportion_confint  # slow to import
 
     n_runs, n = runs.shape
     # Examples with the same label and the same predictions are interchangeable, so only their counts are drawn.
-    patterns, counts = np.unique(2 * truth + runs, axis=1, return_counts=True)  # (runs, patterns), cells 0 to 3
-    rng = np.random.default_rng(0)
-    drawn = np.vstack([counts, rng.multinomial(n, counts / n, _RESAMPLES)])  # The first row is the data.
+    cells = np.hstack([2 * truth + runs, np.tile(np.arange(4), (n_runs, 1))])  # The last four are the added examples.
+    patterns, pattern = np.unique(cells, axis=1, return_inverse=True)  # (runs, patterns), with cells from 0 to 3
+    counts, added = (np.bincount(part, minlength=patterns.shape[1]) for part in np.split(pattern.ravel(), [n]))
+    weights, rng = counts + _ADDED_TO_EACH_CELL * added, np.random.default_rng(0)
+    drawn = np.vstack([counts, rng.multinomial(n, weights / weights.sum(), _RESAMPLES)])  # The first row is the data.
     tables = np.einsum("dp,rpc->drc", drawn, np.eye(4)[patterns], optimize=True).reshape(len(drawn), n_runs, 2, 2)
     drawn_runs = np.vstack([np.arange(n_runs), rng.integers(n_runs, size=(_RESAMPLES, n_runs))])
 
     def estimate(values: Floats) -> Estimate:
         means = np.take_along_axis(values, drawn_runs, axis=1).mean(axis=1)
-        low, high = np.quantile(means[1:], [(1 - level) / 2, (1 + level) / 2])
-        return Estimate(float(means[0]), float(low), float(high))
+        return _add_interval(float(means[0]), means[1:], level)
 
     accuracy = estimate(np.trace(tables, axis1=-2, axis2=-1) / n)
     low, high = proportion_confint(accuracy.value * n, n, alpha=1 - level, method="wilson")
     widened = Estimate(accuracy.value, min(accuracy.low, float(low)), max(accuracy.high, float(high)))
     return estimate(compute_mcc_of_counts(tables)), widened
+
+
+def _add_interval(value: float, resampled: Floats, level: float) -> Estimate:
+    low, high = np.quantile(resampled, [(1 - level) / 2, (1 + level) / 2])
+    return Estimate(value, min(float(low), value), max(float(high), value))
 
 
 def _count_confusions(truth: ArrayLike, predicted: ArrayLike) -> Floats:
