@@ -47,8 +47,9 @@ def compute_hidden_states(
         **options: The arguments of `load_model`, if the model is not loaded yet.
 
     Returns:
-        A pair. `words` is a DataFrame with `sentence_id`, `word_index` and `word`. `layers` maps each layer's number
-        to an array with a row for each row of `words`. The row is NaN if the word has no token of its own.
+        A pair. `words` is a DataFrame with `sentence_id`, `word_index`, `word` and `oov`, which marks the words that
+        the model does not know. `layers` maps each layer's number to an array with a row for each row of `words`. The
+        row is NaN if the word has no token of its own.
 
     Example:
         >>> states = gardenpath.compute_hidden_states("distilbert/distilgpt2", ["Owls hunt voles."], layers=[3])
@@ -61,6 +62,8 @@ def compute_hidden_states(
         raise GardenpathError(f"There is no pooling '{pooling}'. {suggest_spelling(str(pooling), get_args(Pooling))}")
     if idle := [option for option in _OF_SURPRISAL_ALONE if options.get(option)]:
         raise GardenpathError(f"The option '{idle[0]}' does not change hidden states. Leave it out.")
+    if layers is not None and np.asarray(layers).dtype.kind not in "iu":
+        raise GardenpathError(f"'layers' is {quote_excerpt(layers)}. Give a whole number, or a list of them.")
     texts = [text for paragraph in read_sentences(sentences, joiner, word_column, text_column) for text in paragraph]
     model = open_model(model, options, default_method="pll-word")
     model._settings.refuse_changed(["context_limit"], "hidden states are computed on whole sentences")
@@ -79,5 +82,5 @@ def compute_hidden_states(
     if missing := np.sum(inputs.word_places.lengths == 0):
         log.warning(f"The states of {count_things(missing, 'word')} are missing, for lack of a token of their own.")
     rows = [(number, index, word) for number, text in enumerate(texts, 1) for index, word in enumerate(text.words, 1)]
-    words = pd.DataFrame(rows, columns=["sentence_id", "word_index", "word"])
+    words = pd.DataFrame(rows, columns=["sentence_id", "word_index", "word"]).assign(oov=inputs.is_oov)
     return HiddenStates(words, compute_word_states(encoder, inputs, chosen, pooling))

@@ -9,6 +9,7 @@ import torch
 from builders import suite_json
 from in_process import assemble_document, run_jobs
 from probing_tasks import write_treebank, write_word_network
+from sklearn.linear_model import LogisticRegression
 from tiny_models import PlainLoop, tiny_transformer
 from tunable_models import tiny_masked
 
@@ -39,7 +40,7 @@ def write_study(folder, **settings):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("probing")
-    write_treebank(folder / "toy.conllu", 80)
+    write_treebank(folder / "toy.conllu")
     tiny_transformer(folder / "gpt2")
     write_word_network(folder / "lstm", "lstm")
     (folder / "suite.json").write_text(suite_json([ITEM], "(2;%match%) < (2;%mismatch%)"))
@@ -66,6 +67,7 @@ def test_a_probe_has_all_its_controls(results):
     assert probes["word_accuracy"].between(5 / 7, 0.95).all()  # A noun's label depends on its place.
     np.testing.assert_allclose(probes["selectivity"], probes["accuracy"] - probes["control_accuracy"])
     np.testing.assert_allclose(results.select("probe_controls", control="control")["margin"], probes["selectivity"])
+    assert set(probes["n_oov"]) == {0} and results.find_row("probe_tasks")["seen_test_examples"] == 0
     assert results.notes == ["gpt2: Its last layer is 2, so it was not probed at 5."]
     scores = collect_declared_scores(results.tables)
     assert scores[scores["benchmark"] == "probing-dependencies"]["score"].item() in list(probes["accuracy"])
@@ -85,6 +87,8 @@ def test_an_erased_model_goes_through_suites(results, folder):
     assert bits.round(3).nunique() == 3 and bits["erased"] == pytest.approx(alone["surprisal_bits"].iloc[-1], abs=1e-3)
     methods = ". ".join(claim.text for claim in assemble_document(results).claims)
     assert "Number erased from layer 0 by LEACE, which removed 1 direction" in methods
+    fitted_to = 3 * read_task(TaskSource(task="Number", source=erase["source"]), 1500).split_sizes[0]
+    assert f"The eraser of erased was fitted to {fitted_to} labelled examples of toy.conllu" in methods
     assert "1 random direction removed from layer 0" in methods and "a control task" in methods
     assert all((folder / f"out/figures/{name}.svg").stat().st_size for name in ("probes", "code_lengths", "erasure"))
 
@@ -93,11 +97,19 @@ def test_the_effect_of_erasure_is_that_of_a_plain_loop(results, folder):
     rows = results.select("erasure").set_index("condition")
     assert set(rows["model"]) == {"erased"} and list(rows["rank"]) == [0, 1, 1, 1]
     assert rows.loc["erased", "probe_accuracy"] == rows.loc["erased", "majority_accuracy"]
-    assert rows.loc[["intact", "random"], "probe_accuracy"].min() > 0.9
     assert rows.loc["restored", "kl_bits"] < rows.loc["erased", "kl_bits"] / 2
 
     erase = ERASE | {"source": str(folder / "toy.conllu")}
     task, plain = read_task(TaskSource(task="Number", source=erase["source"]), 1500), PlainLoop(folder / "gpt2")
+    states = gardenpath.compute_hidden_states(folder / "gpt2", [each.text[:-1] for each in task.sentences]).layers[0]
+    states = states[task.spans[:, 0, 0] - task.sentence_of_example]  # Each sentence has lost its full stop.
+    reference = LogisticRegression(C=100, max_iter=500).fit(states[task.train], task.labels[task.train])
+    reference_accuracy = reference.score(states[task.test], task.labels[task.test])
+    assert reference_accuracy > rows.loc["intact", "majority_accuracy"] + 0.1
+    assert rows.loc[["intact", "random"], "probe_accuracy"].tolist() == pytest.approx(
+        [reference_accuracy] * 2, abs=0.05
+    )
+
     erased = gardenpath.load_model(folder / "gpt2", erase=erase, cache=False)._scorer.engine.network
     kl_bits, is_right = [], []
     for sentence in task.sentences[-task.split_sizes[2] :]:
@@ -114,8 +126,8 @@ def test_edge_probes_find_the_layer_that_has_the_answer(folder, tmp_path):
     # An LSTM's embeddings are the same wherever a noun stands, so only its later layers tell subjects from others.
     models = [{"name": "lstm", "type": "lstm", "source": str(folder / "lstm")}]
     probing = {"source": "roles.csv", "tasks": "spans", "edge_probe": True, "edge_updates": 40, "code_length": False}
-    sentences = read_task(TaskSource(task="upos", source=str(folder / "toy.conllu")), 100).sentences
-    rows = [f"{each.text},{label},{place}\n" for each in sentences for label, place in (("subject", 2), ("other", 5))]
+    texts = {each.text for each in read_task(TaskSource(task="upos", source=str(folder / "toy.conllu")), 150).sentences}
+    rows = [f"{text},{label},{place}\n" for text in sorted(texts) for label, place in (("subject", 2), ("other", 5))]
     (tmp_path / "roles.csv").write_text("sentence,label,start\n" + "".join(rows))
     results = run_jobs(write_study(tmp_path, models=models, probing=probing), ["report"])
     summary, probes = results.find_row("edge_layers", task="roles"), results.select("edge_probes")

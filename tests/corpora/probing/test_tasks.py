@@ -1,5 +1,6 @@
 """All sentences here are model-written."""
 
+import openpyxl
 import pytest
 from probing_tasks import conllu_line, write_treebank
 
@@ -123,6 +124,36 @@ def test_a_sheet_gives_spans_by_their_words_or_by_their_numbers(write):
 def test_a_doubtful_row_of_a_sheet_is_refused(write, rows, message):
     with pytest.raises(GardenpathError, match=message):
         read_span_sheet(write("spans.csv", f"sentence,label,span,start,end,split\n{rows}\n"))
+
+
+def test_repeated_rows_count_once_and_labels_that_differ_in_case_are_pointed_out(write, notes):
+    file = write("a.csv", "sentence,label,span\nOwls hunt.,noun,Owls\nOwls hunt.,noun,Owls\nBats fly.,Noun,Bats\n")
+    assert spell(read_span_sheet(file)) == [("noun", "Owls"), ("Noun", "Bats")]
+    assert "'noun' and 'Noun' count as two labels" in notes[0] and "1 repeated row had no effect" in notes[1]
+
+
+def test_one_of_several_worksheets_is_chosen(tmp_path):
+    workbook = openpyxl.Workbook()
+    for title in ("first", "second"):
+        worksheet = workbook.create_sheet(title)
+        for row in [("sentence", "label", "start"), *((f"owl {n}", f"{title}{n % 2}", 1) for n in range(20))]:
+            worksheet.append(row)
+    workbook.save(tmp_path / "a.xlsx")
+    source = str(tmp_path / "a.xlsx")
+    with pytest.raises(GardenpathError, match="Choose one with 'sheet'"):
+        read_task(TaskSource(task="spans", source=source), 100)
+    assert read_task(TaskSource(task="spans", source=source, sheet="second"), 100).classes == ["second0", "second1"]
+    with pytest.raises(GardenpathError, match="Leave out 'sheet'"):
+        validate_settings(TaskSource, {"task": "upos", "sheet": "first"}, "here")
+
+
+def test_test_sentences_that_are_in_the_training_file_are_pointed_out(write, notes):
+    def write_sheet(name, numbers):
+        return str(write(name, "sentence,label,start\n" + "".join(f"owl {n},{n % 2},1\n" for n in numbers)))
+
+    files = {"source": write_sheet("a.csv", range(20)), "valid": write_sheet("b.csv", range(50, 60))}
+    task = read_task(TaskSource(task="spans", test=write_sheet("c.csv", range(17, 27)), **files), 100)
+    assert task.find_seen_test_examples().sum() == 3 and "30% of the test examples are in sentences" in notes[0]
 
 
 def list_texts_of_splits(task):

@@ -1,17 +1,26 @@
+import errno
+import json
+import os
 import shutil
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import torch
 from builders import FIXTURES
-from probing_tasks import write_word_network
+from probing_tasks import write_treebank, write_word_network
 from tiny_models import TEXTS, PlainLoop, tiny_tokenizer, tiny_transformer
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from gardenpath import GardenpathError, compute_hidden_states, load_model
+from gardenpath.errors import is_disk_full
 from gardenpath.models import loading
+from gardenpath.models.families import get_family
 from gardenpath.models.states import extraction
 from gardenpath.models.states.word_networks import WordEncoder
+from gardenpath.neural.probes.row_files import RowFile
 from gardenpath.text import Sentence
 
 STORED = FIXTURES / "format1"
@@ -82,6 +91,18 @@ def test_a_word_networks_states_are_those_of_a_plain_pass(tmp_path, kind):
             pool_plainly(each[layer][1:], ends, "mean") for each, ends in zip(passes, lines.values(), strict=True)
         ]
         np.testing.assert_allclose(found.layers[layer], np.concatenate(expected), atol=1e-5)
+    assert list(found.words.query("oov")["word"]) == ["owl"]
+
+
+@pytest.mark.parametrize("kind", ["lstm", "onlstm", "gpt"])
+def test_a_word_networks_random_weights_are_drawn_as_before_training(tmp_path, kind):
+    _, vocabulary = write_word_network(tmp_path / kind, kind)
+    encoder = loading.load_encoder(loading.build_model_settings(tmp_path / kind))
+    fresh = get_family(kind).build_network(len(vocabulary), json.loads((tmp_path / kind / "model.json").read_text()))
+    drawn = encoder.randomise_weights(1).layered.network.state_dict()
+    for name, weight in fresh.state_dict().items():
+        if weight.ndim > 1 and weight.numel():
+            assert drawn[name].std() == pytest.approx(weight.std(), rel=0.25), name
 
 
 def test_words_that_share_a_token_have_no_state(tmp_path, notes):
@@ -95,6 +116,8 @@ def test_what_cannot_be_done_is_refused(tmp_path):
     for model, options, message in [
         (lstm, {"layers": [0, 2]}, "no layer 2.*from 0 to 1"),
         (lstm, {"layers": -1}, "no layer -1"),
+        (lstm, {"layers": [0.5]}, "Give a whole number"),
+        (lstm, {"layers": []}, "Give a whole number"),
         (lstm, {"pooling": "max"}, "Choose from: mean, first, last"),
         (STORED / "lstm", {"temperature": 2}, "does not change hidden states"),
         (STORED / "lstm", {"context_limit": 2}, "computed on whole sentences"),
@@ -140,3 +163,59 @@ def test_a_disk_that_is_too_small_is_found_before_the_work(stored, monkeypatch):
     with pytest.raises(GardenpathError, match="Lower 'sentences'"):
         extraction.store_states(*stored, [0, 1])
     assert extraction.store_states(*stored, [1]).layers[1].row_count == 7
+
+
+def fill_disk():
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def kill_process():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs a copy of this process to kill")
+@pytest.mark.parametrize("fault", [kill_process, fill_disk])
+@pytest.mark.parametrize("file_name", ["layer-1.npy", "/1.npy"], ids=["states", "features"])
+def test_after_a_kill_or_a_full_disk_the_next_run_is_as_a_clean_one(tmp_path, monkeypatch, fault, file_name):
+    write_word_network(tmp_path / "lstm", "lstm")
+    erase = {"task": "Number", "source": str(write_treebank(tmp_path / "toy.conllu", 80))}
+    write = RowFile.write
+
+    def write_or_fail(file, first_row, rows):
+        if str(file.path).endswith(file_name) and first_row > 0:
+            fault()
+        write(file, first_row, rows)
+
+    def erase_layer(cache, layer):
+        monkeypatch.setenv("GARDENPATH_CACHE", str(tmp_path / cache))
+        load_model(tmp_path / "lstm", erase=erase | {"layer": layer}, cache=False)
+        files = [file for file in (tmp_path / cache).rglob("*") if file.is_file() and file.stat().st_size]
+        return {file.relative_to(tmp_path / cache): file.read_bytes() for file in files}
+
+    erase_layer("clean", 0)
+    expected, finished = erase_layer("clean", 1), erase_layer("broken", 0)
+    if (child := os.fork()) == 0:
+        try:
+            torch.set_num_threads(1)
+            RowFile.write = write_or_fail
+            erase_layer("broken", 1)
+        except OSError as error:
+            os._exit(errno.ENOSPC if is_disk_full(error) else 0)
+        finally:
+            os._exit(0)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) in (errno.ENOSPC, -signal.SIGKILL)
+    assert all((tmp_path / "broken" / name).read_bytes() == content for name, content in finished.items())
+    assert erase_layer("broken", 1) == expected
+
+
+def test_two_jobs_at_once_compute_their_states_once(stored, monkeypatch):
+    write_layers, calls = extraction._write_layers, []
+
+    def write_slowly(*arguments):
+        calls.append(time.sleep(0.05))
+        write_layers(*arguments)
+
+    monkeypatch.setattr(extraction, "_write_layers", write_slowly)
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda _: extraction.store_states(*stored, [1]).layers, range(2))
+    assert len(calls) == 1 and first == second

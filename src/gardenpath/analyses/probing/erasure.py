@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -48,13 +49,18 @@ def measure_erasure(job: RunJob[ProbingKeys]) -> Tables:
     for condition, predicted in tokens.items():
         changes = predicted["is_right"].astype(float) - tokens[INTACT]["is_right"]
         row = {
-            **{"task": task.name, "layer": settings.layer, "method": settings.method, "condition": condition},
+            "task": task.name,
+            "layer": settings.layer,
+            "method": settings.method,
+            "condition": condition,
             "rank": erasers.get(condition, eraser).rank,
             **bootstrap.estimate_mean(predicted["is_right"]).name_columns("accuracy"),
             **bootstrap.estimate_mean(changes).name_columns("change", "change_"),
             **bootstrap.estimate_mean(predicted["kl_bits"]).name_columns("kl_bits", "kl_bits_"),
             **(_probe_again(task, states, settings, erasers[condition], level) if condition in erasers else {}),
             "n_tokens": len(predicted),
+            "source": Path(settings.chosen_source).name,
+            "train_examples": len(task.train),
         }
         rows.append(row)
     return {tables.ERASURE.name: pd.DataFrame(rows)}

@@ -121,6 +121,7 @@ class _LayerProber:
             "random_weights_accuracy": of_controls.get(tables.RANDOM_WEIGHTS, math.nan),
             "valid_accuracy": valid_accuracy,
             "n_examples": len(is_right),
+            "n_oov": self.task.find_examples_with(self.states.inputs.is_oov)[self.task.test].sum(),
         }
 
     def _measure_code(self, trainer: ProbeTrainer, full_probe: LinearProbe, labels: Indexes) -> Row:

@@ -24,6 +24,7 @@ def read_tasks(job: Job[ProbingKeys]) -> Stage[ProbingFacts]:
             valid_sentences=task.split_sizes[1],
             test_sentences=task.split_sizes[2],
             test_examples=len(task.test),
+            seen_test_examples=int(task.find_seen_test_examples().sum()),
         )
         facts["tasks"].append(summary)
         for file in assign_task_splits(settings):

@@ -18,6 +18,7 @@ class TaskSummary(TypedDict):
     valid_sentences: int
     test_sentences: int
     test_examples: int
+    seen_test_examples: int
 
 
 class ProbingFacts(TypedDict):
@@ -49,6 +50,7 @@ _PROBE = (
     Column("random_weights_accuracy", float, "The probe's accuracy on the same network with random weights."),
     Column("valid_accuracy", float, "The probe's accuracy on the validation sentences."),
     Column("n_examples", int, "The number of test examples."),
+    Column("n_oov", int, "The number of test examples with a word that is not in the model's vocabulary."),
     Column("n_missing", int, "The number of test examples that were left out, since a word of theirs has no state."),
 )
 
@@ -65,6 +67,7 @@ PROBE_TASKS = TableContract(
         Column("valid_sentences", int, "The number of sentences that decided when training stopped."),
         Column("test_sentences", int, "The number of sentences on which probes were tested."),
         Column("test_examples", int, "The number of labelled words, spans or pairs in those sentences."),
+        Column("seen_test_examples", int, "The number of test examples whose sentence is also a training sentence."),
     ),
 )
 PROBES = TableContract(
@@ -173,6 +176,8 @@ ERASURE = TableContract(
         *_declare_interval("probe_accuracy"),
         _MAJORITY,
         Column("n_tokens", int, "The number of tokens that were predicted."),
+        Column("source", str, "The dataset or file from which the task was read."),
+        Column("train_examples", int, "The number of labelled words or spans to which the eraser was fitted."),
     ),
 )
 

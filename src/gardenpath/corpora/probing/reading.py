@@ -1,7 +1,5 @@
 """From a task's settings to its sentences: reading them, holding some out, and drawing a sample."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,14 +15,11 @@ from gardenpath.corpora.treebanks.reading import prefer_dependencies
 from gardenpath.errors import GardenpathError, log
 
 _Splits = dict[str, list[LabelledSentence]]
-_READERS: dict[str, Callable[[Path], list[LabelledSentence]]] = {
-    "constituents": read_constituents,
-    "entities": read_entities,
-    SPANS: read_span_sheet,
-}
+_NOT_IN_CONLLU = ("constituents", "entities", SPANS)
 _HELD_OUT_SHARES = {TEST: 0.2, VALID: 0.1}  # of the sentences, where the source has no such split
 _SAMPLE_SHARES = {VALID: 1 / 5, TEST: 1 / 3}  # of the number of training sentences that is asked for
 _MIN_HELD_OUT_SAMPLE = 100
+_MAX_SEEN_SHARE = 0.05  # Any treebank has a few short sentences, such as greetings, in all its splits.
 
 
 def read_task(settings: TaskSource, sentence_count: int, seed: int = 1) -> Task:
@@ -41,13 +36,19 @@ def read_task(settings: TaskSource, sentence_count: int, seed: int = 1) -> Task:
     for number, (split, limit) in enumerate({TRAIN: sentence_count, **limits}.items()):
         order = np.random.default_rng([seed, number]).permutation(len(splits[split]))
         samples.append([splits[split][place] for place in order[:limit]])
-    return Task.from_splits(settings.label, samples)
+    task = Task.from_splits(settings.label, samples)
+    if (seen_share := task.find_seen_test_examples().mean()) > _MAX_SEEN_SHARE:
+        log.warning(
+            f"In the task {task.name}, {seen_share:.0%} of the test examples are in sentences that are also trained "
+            "on, so its accuracies are too high. Remove those sentences from the training file."
+        )
+    return task
 
 
 def assign_task_splits(settings: TaskSource) -> SplitOfFile:
     """Return the split of each of the task's files. A file that the study holds out is never trained on."""
     source = settings.chosen_source
-    split_of_file = assign_treebank_splits(source if settings.task in _READERS else prefer_dependencies(source))
+    split_of_file = assign_treebank_splits(source if settings.task in _NOT_IN_CONLLU else prefer_dependencies(source))
     if unread := [file.name for file, split in split_of_file.items() if split is None]:
         log.warning(f"The source of {settings.label} has a training file, so {', '.join(unread[:5])} was not read.")
     named = {
@@ -59,11 +60,20 @@ def assign_task_splits(settings: TaskSource) -> SplitOfFile:
     return kept | {file: split for split, files in named.items() for file in files}
 
 
+def _read_file(settings: TaskSource, file: Path) -> list[LabelledSentence]:
+    if settings.task == SPANS:
+        return read_span_sheet(file, settings.sheet)
+    if settings.task == "constituents":
+        return read_constituents(file)
+    if settings.task == "entities":
+        return read_entities(file)
+    return read_conllu_task(settings.task, file)
+
+
 def _read_splits(settings: TaskSource) -> _Splits:
-    read_file = _READERS.get(settings.task) or partial(read_conllu_task, settings.task)
     splits: _Splits = {TRAIN: [], VALID: [], TEST: []}
     for file, split_of_file in assign_task_splits(settings).items():
-        for labelled in read_file(file):
+        for labelled in _read_file(settings, file):
             if labelled.split and split_of_file not in (TRAIN, labelled.split):
                 raise GardenpathError(
                     f"{file} is the task's '{split_of_file}' file, but its column 'split' says '{labelled.split}'. "

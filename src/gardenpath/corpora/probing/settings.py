@@ -27,6 +27,7 @@ class TaskSource(Settings):
     source: Source | None = None
     valid: Source | None = None
     test: Source | None = None
+    sheet: str | None = None
 
     @field_validator("task")
     @classmethod
@@ -38,9 +39,11 @@ class TaskSource(Settings):
         return task
 
     @model_validator(mode="after")
-    def _require_sheet(self) -> Self:
+    def _check_sheet(self) -> Self:
         if self.task == SPANS and self.source is None:
             raise ValueError("the task 'spans' reads your own sheet of labelled spans. Name it with 'source'.")
+        if self.task != SPANS and self.sheet is not None:
+            raise ValueError("only the task 'spans' is read from a workbook. Leave out 'sheet'.")
         return self
 
     @property

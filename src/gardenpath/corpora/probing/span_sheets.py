@@ -1,13 +1,17 @@
 """The user's own sheet of labelled spans. Each row has a sentence, a label, and one span or two."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
+
 from gardenpath.corpora.corpus_files import TEST, TRAIN, VALID
 from gardenpath.corpora.probing.task import Example, LabelledSentence
-from gardenpath.errors import GardenpathError, quote_excerpt
-from gardenpath.io.sheets import Sheet, read_sheet
+from gardenpath.errors import GardenpathError, log, quote_excerpt
+from gardenpath.io.sheets import Sheet, is_worksheet, read_sheet, warn_of_idle_sheet
+from gardenpath.prose import count_things
 from gardenpath.text import Sentence, Span, check_length, normalise_spaces
 
 _NAMES = {
@@ -27,8 +31,28 @@ class _Row(NamedTuple):
     characters: tuple[Span, ...]
 
 
-def read_span_sheet(file: Path) -> list[LabelledSentence]:
-    sheet = read_sheet(file, [name for names in _NAMES.values() for name in names])
+def read_span_sheet(file: Path, worksheet: str | None = None) -> list[LabelledSentence]:
+    sheet = read_sheet(file, [name for names in _NAMES.values() for name in names], worksheet)
+    if worksheet is not None and not is_worksheet(sheet):
+        warn_of_idle_sheet(worksheet)
+    cells = _read_cells(sheet)
+    _warn_of_similar_labels(cells["label"].unique(), file)
+    suffixes = ("", "2") if cells.keys() & {"span2", "start2"} else ("",)
+    rows_of_text: dict[str, list[_Row]] = {}
+    for position, values in enumerate(zip(*cells.values(), strict=True)):
+        row, place = dict(zip(cells, values, strict=True)), sheet.describe_place(position)
+        text = normalise_spaces(row["sentence"])
+        check_length(text, place)
+        spans = tuple(_locate_span(text, row, suffix, place) for suffix in suffixes)
+        rows_of_text.setdefault(text, []).append(_Row(place, row["label"], row.get("split"), spans))
+    labelled = [_label_sentence(text, rows) for text, rows in rows_of_text.items()]
+    if repeats := len(sheet.cells) - sum(len(each.examples) for each in labelled):
+        log.warning(f"{file}: an example counts once, so {count_things(repeats, 'repeated row')} had no effect.")
+    return labelled
+
+
+def _read_cells(sheet: Sheet) -> dict[str, pd.Series]:
+    """Return the checked column of each role that the sheet has."""
     columns = _find_columns(sheet)
     cells = {role: sheet.read_labels(column) for role, column in columns.items() if not role.startswith("span")}
     cells |= {role: sheet.cells[columns[role]] for role in ("sentence", "span", "span2") if role in columns}
@@ -40,16 +64,17 @@ def read_span_sheet(file: Path) -> list[LabelledSentence]:
     for role in [role for role in columns if role.startswith(("start", "end"))]:
         is_word_number = cells[role].str.fullmatch("(?:[1-9][0-9]{0,5})?")
         sheet.refuse(~is_word_number, columns[role], "is not the number of a word. Count the words from 1.")
+    return cells
 
-    suffixes = ("", "2") if columns.keys() & {"span2", "start2"} else ("",)
-    rows_of_text: dict[str, list[_Row]] = {}
-    for position, values in enumerate(zip(*cells.values(), strict=True)):
-        row, place = dict(zip(cells, values, strict=True)), sheet.describe_place(position)
-        text = normalise_spaces(row["sentence"])
-        check_length(text, place)
-        spans = tuple(_locate_span(text, row, suffix, place) for suffix in suffixes)
-        rows_of_text.setdefault(text, []).append(_Row(place, row["label"], row.get("split"), spans))
-    return [_label_sentence(text, rows) for text, rows in rows_of_text.items()]
+
+def _warn_of_similar_labels(labels: Iterable[str], file: Path) -> None:
+    first_spellings: dict[str, str] = {}
+    for label in labels:
+        if (first := first_spellings.setdefault(label.casefold(), label)) != label:
+            log.warning(
+                f"{file}: {quote_excerpt(first)} and {quote_excerpt(label)} count as two labels. If they are one, "
+                "spell them alike."
+            )
 
 
 def _find_columns(sheet: Sheet) -> dict[str, str]:
@@ -126,6 +151,6 @@ def _label_sentence(text: str, rows: list[_Row]) -> LabelledSentence:
             )
     examples = [
         Example(row.label, tuple((word_at_start[start], word_at_end[end] + 1) for start, end in row.characters))
-        for row in rows
+        for row in first_row_of_spans.values()
     ]
     return LabelledSentence(sentence, examples, rows[0].split)

@@ -89,6 +89,17 @@ class Task:
     def test(self) -> range:
         return self._find_examples(2)
 
+    def find_examples_with(self, is_marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Given a mark for each word of the task's sentences, return whether each example's spans hold a marked one."""
+        marks_before = np.append(0, np.cumsum(is_marked))
+        return np.asarray((marks_before[self.spans[..., 1]] > marks_before[self.spans[..., 0]]).any(axis=1))
+
+    def find_seen_test_examples(self) -> NDArray[np.bool_]:
+        """Return whether each test example's sentence is also among the training sentences."""
+        training_texts = {sentence.text for sentence in self.sentences[: self.split_sizes[0]]}
+        is_seen = np.array([sentence.text in training_texts for sentence in self.sentences])
+        return is_seen[self.sentence_of_example[self.test]]
+
     def select_examples(self, is_kept: NDArray[np.bool_]) -> "Task":
         kept = {name: getattr(self, name)[is_kept] for name in ("sentence_of_example", "spans", "labels")}
         return replace(self, **kept)

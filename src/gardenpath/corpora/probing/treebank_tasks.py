@@ -56,9 +56,8 @@ def _list_examples(task: str, sentence: DependencySentence) -> Iterator[Example]
     elif task == "dependencies":
         for word, (head, label) in enumerate(zip(sentence.heads, sentence.relations, strict=True)):
             if head is not None and label not in _MISSING:
-                yield Example(
-                    label, (_span_word(word), _span_word(head - 1 if head else word))
-                )  # A root is its own head.
+                head_word = head - 1 if head else word  # A root is its own head.
+                yield Example(label, (_span_word(word), _span_word(head_word)))
     else:
         columns = {"upos": sentence.upos, "xpos": sentence.xpos}
         labels = columns.get(task) or [features.get(task, "_") for features in sentence.features]

@@ -48,6 +48,7 @@ class Inputs:
     is_own: NDArray[np.bool_]  # for each place
     sentence_bounds: Indexes  # Sentence i has the places from entry i up to entry i + 1.
     word_places: Ragged  # A row for each word, through all sentences. It is empty if the word has no state.
+    is_oov: NDArray[np.bool_]  # For each word, this says whether the network is given the unknown token in its place.
 
     def list_batches(self, max_tokens: int, lines: Indexes | None = None) -> Iterator[Indexes]:
         """Yield the places of lines of one length, as (lines, length). Nothing is padded, so no mask can go wrong."""
@@ -111,7 +112,9 @@ class Encoder(ABC):
         word_places = Ragged(np.flatnonzero(is_own)[place_of_token[word_tokens.values]], word_tokens.bounds)
 
         first_lines = np.searchsorted([line.sentence for line in lines], np.arange(len(sentences) + 1))
-        return Inputs(ids, is_own, ids.bounds[first_lines], word_places)
+        unknowns_before = np.append(0, np.cumsum(tokens.values["unknown"]))
+        is_oov = unknowns_before[stop] > unknowns_before[first]
+        return Inputs(ids, is_own, ids.bounds[first_lines], word_places, is_oov)
 
     def check_layer(self, layer: int) -> None:
         if not 0 <= layer <= self.top_layer:

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from filelock import FileLock
 
-from gardenpath.errors import GardenpathError, log
-from gardenpath.io.files import find_cache_folder, write_atomically
+from gardenpath.errors import GardenpathError, is_disk_full, log
+from gardenpath.io.files import find_cache_folder, remove_scratch_paths, write_atomically
 from gardenpath.models.states.encoder import Encoder, Inputs
 from gardenpath.neural.probes.row_files import BYTES_PER_NUMBER, Matrix, RowFile
 from gardenpath.progress import ProgressBar
@@ -45,11 +46,17 @@ def compute_states(
 
 
 def store_states(encoder: Encoder, inputs: Inputs, layers: Sequence[int]) -> StoredStates:
-    """Return the states of the inputs. Only the layers that no earlier run has left in the cache are computed."""
+    """Return the states of the inputs. Only the layers that no earlier run has left in the cache are computed.
+
+    A job that needs the same states as another waits for it.
+    """
     folder = find_cache_folder() / f"states-v{FORMAT}" / digest_states(encoder, inputs)
     paths = {layer: folder / f"layer-{layer}.npy" for layer in layers}
-    if missing := {layer: path for layer, path in paths.items() if not _is_whole(path)}:
-        _write_layers(encoder, inputs, missing, folder)
+    _create_folder(folder)
+    with FileLock(folder / "lock"):
+        remove_scratch_paths(folder)  # A killed job may have left gigabytes.
+        if missing := {layer: path for layer, path in paths.items() if not _is_whole(path)}:
+            _write_layers(encoder, inputs, missing, folder)
     return StoredStates(inputs, {layer: RowFile.open(path) for layer, path in paths.items()})
 
 
@@ -69,7 +76,7 @@ def _is_whole(path: Path) -> bool:
 def _write_layers(encoder: Encoder, inputs: Inputs, paths: dict[int, Path], folder: Path) -> None:
     row_count = len(inputs.is_own)
     widths = [states.shape[-1] for states in encoder.compute_layers(inputs.ids.values[None, :1])]
-    _make_room(folder, row_count * sum(widths[layer] for layer in paths) * BYTES_PER_NUMBER, encoder.name)
+    _require_room(folder, row_count * sum(widths[layer] for layer in paths) * BYTES_PER_NUMBER, encoder.name)
     with ExitStack() as stack:
         scratches = {layer: stack.enter_context(write_atomically(path)) for layer, path in paths.items()}
         files = {layer: RowFile.create(scratch, row_count, widths[layer]) for layer, scratch in scratches.items()}
@@ -77,17 +84,24 @@ def _write_layers(encoder: Encoder, inputs: Inputs, paths: dict[int, Path], fold
             for layer, file in files.items():
                 for first_place, rows in zip(places[:, 0].tolist(), states[layer], strict=True):
                     file.write(first_place, rows)
+        for file in files.values():
+            file.flush_to_disk()
 
 
-def _make_room(folder: Path, size: int, name: str) -> None:
-    """Say how much of the disk the states will take, and stop if it does not have that much."""
+def _create_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
+        if is_disk_full(error):
+            raise
         raise GardenpathError(
             f"Hidden states cannot be kept in {folder.parent} ({error.strerror}). Set GARDENPATH_CACHE to a folder "
             "that you can write to."
         ) from error
+
+
+def _require_room(folder: Path, size: int, name: str) -> None:
+    """Say how much of the disk the states will take, and stop if it does not have that much."""
     free = shutil.disk_usage(folder).free
     if size > free:
         raise GardenpathError(

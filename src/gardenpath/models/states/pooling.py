@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
+from filelock import FileLock, Timeout
 from scipy.sparse import csr_array
 
 from gardenpath.corpora.probing.task import Task
@@ -47,8 +47,7 @@ def compute_word_states(encoder: Encoder, inputs: Inputs, layers: Sequence[int],
 
 def keep_examples_with_states(task: Task, inputs: Inputs) -> Task:
     """Return the task without the examples in which a word has no state, and say how many those were."""
-    gaps_before = np.append(0, np.cumsum(inputs.word_places.lengths == 0))
-    has_states = (gaps_before[task.spans[..., 1]] == gaps_before[task.spans[..., 0]]).all(axis=1)
+    has_states = ~task.find_examples_with(inputs.word_places.lengths == 0)
     if not has_states.all():
         log.warning(
             f"The task {task.name} lost {count_things((~has_states).sum(), 'example')} of {len(has_states):,}, in "
@@ -68,9 +67,9 @@ def write_features(task: Task, inputs: Inputs, states: RowFile, pooling: Pooling
     """Yield a temporary file with a row for each example: the mean of a span's words, and then that of any second."""
     of_words = weigh_tokens(inputs, pooling)
     of_spans = [_weigh_words(spans, of_words.shape[0]) for spans in task.spans.swapaxes(0, 1)]
-    with TemporaryDirectory(dir=find_cache_folder(), prefix="features-") as folder:  # /tmp may lie in the memory.
-        features = RowFile.create(Path(folder, "features.npy"), len(task.labels), len(of_spans) * states.width)
-        for first, stop in list_sentence_chunks(len(task.sentences)):
+    with _borrow_scratch_file() as path:
+        features = RowFile.create(path, len(task.labels), len(of_spans) * states.width)
+        for first, stop in pairwise([*range(0, len(task.sentences), _SENTENCES_AT_ONCE), len(task.sentences)]):
             examples = slice(*task.sentence_of_example.searchsorted([first, stop]))
             start, end = inputs.sentence_bounds[[first, stop]]
             rows = states.read(start, end)
@@ -79,9 +78,26 @@ def write_features(task: Task, inputs: Inputs, states: RowFile, pooling: Pooling
         yield features
 
 
-def list_sentence_chunks(count: int) -> list[tuple[int, int]]:
-    """Cut so many sentences into ranges whose states can be held in memory."""
-    return list(pairwise([*range(0, count, _SENTENCES_AT_ONCE), count]))
+@contextmanager
+def _borrow_scratch_file() -> Iterator[Path]:
+    """Yield the first path that no other job has locked, so that what a killed job left there is cleared away.
+
+    It is in the cache folder, since /tmp may lie in the memory.
+    """
+    folder = find_cache_folder() / "features"
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in count(1):
+        path, lock = folder / f"{number}.npy", FileLock(folder / f"{number}.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            continue
+        try:
+            yield path
+        finally:
+            path.unlink(missing_ok=True)
+            lock.release()
+        return
 
 
 def _weigh_words(spans: Indexes, word_count: int) -> csr_array:

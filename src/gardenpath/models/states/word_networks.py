@@ -127,9 +127,9 @@ class WordEncoder(Encoder):
     @property
     def identity(self) -> dict[str, object]:
         identity = identify_states(self.model.info)
-        return (
-            identity if self.random_seed is None else identity | {"erasure": None, "random_weights": self.random_seed}
-        )
+        if self.random_seed is None:
+            return identity
+        return identity | {"erasure": None, "random_weights": self.random_seed}
 
     def cut_into_lines(self, sentences: Sequence[Sentence]) -> tuple[Ragged, list[Line]]:
         """A network that was trained on single sentences starts afresh at each sentence of a text."""
@@ -144,7 +144,9 @@ class WordEncoder(Encoder):
                 lines[-1].ids.extend(model.id_of_word[word] for word in [*opening, *words])
                 lines[-1].is_own.extend([False] * len(opening) + [True] * len(words))
         spans = join_spans([encoding.spans for encoding in encodings])
-        return Ragged(create_tokens(spans.values), spans.bounds), lines
+        tokens = create_tokens(spans.values)
+        tokens["unknown"] = [is_unknown for encoding in encodings for is_unknown in encoding.is_unknown]
+        return Ragged(tokens, spans.bounds), lines
 
     @torch.inference_mode()
     @full_precision()
@@ -163,9 +165,7 @@ class WordEncoder(Encoder):
         device = network.embedding.weight.device
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
-            for module in network.cpu().modules():
-                if isinstance(module, nn.Embedding | nn.Linear | nn.LayerNorm | nn.LSTM):
-                    module.reset_parameters()
+            _reset_weights(network.cpu())
         untrained = copy.copy(self)
         untrained.layered, untrained.random_seed = _LayeredNetwork(network.to(device), self.layered.spares_start), seed
         return untrained
@@ -174,6 +174,18 @@ class WordEncoder(Encoder):
         self.layered.edit = edit
         self.model.network = self.layered
         self.model.info["erasure"] = erasure
+
+
+def _reset_weights(network: Any) -> None:
+    """Draw the weights as they are drawn before training. PyTorch's own embeddings would be many times as large."""
+    for module in network.modules():
+        if isinstance(module, nn.Linear | nn.LayerNorm | nn.LSTM):
+            module.reset_parameters()
+    nn.init.uniform_(network.embedding.weight, -0.1, 0.1)
+    if isinstance(network, GptNetwork):
+        for weight in network.parameters():
+            if weight.ndim > 1:
+                nn.init.normal_(weight, std=0.02)
 
 
 def _pack_lines(ids: Indexes) -> Pack:

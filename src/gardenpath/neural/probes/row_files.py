@@ -3,6 +3,7 @@
 A memory map would be shorter, but every page that it has touched counts as the process's memory.
 """
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -46,6 +47,11 @@ class RowFile:
         with self.path.open("r+b") as stream:
             stream.seek(self._locate_row(first_row))
             stream.write(rows.astype("<f4", copy=False).tobytes())
+
+    def flush_to_disk(self) -> None:
+        """After a power cut, rows that had not reached the disk would be read as zeros, without any error."""
+        with self.path.open("r+b") as stream:
+            os.fsync(stream.fileno())
 
     def read(self, start: int, stop: int) -> Matrix:
         numbers = np.fromfile(self.path, "<f4", (stop - start) * self.width, offset=self._locate_row(start))

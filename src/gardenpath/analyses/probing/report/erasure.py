@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from gardenpath.analyses.probing.report.sources import cite_source
 from gardenpath.analyses.probing.settings import ProbingKeys
 from gardenpath.analyses.probing.tables import ERASED, INTACT, RANDOM
 from gardenpath.prose import Claim, count_things
@@ -32,9 +33,15 @@ def report_on_erasure(results: Results[ProbingKeys]) -> Contribution:
         rank=_RANK,
         sections=[Section(list(_list_blocks(results)), "Erasure", "erasure", rank=_RANK)],
         statements={model: list(_state_effect(results, model)) for model in results.models},
-        claims=[_METHOD],
+        claims=[*_describe_fits(everyone), _METHOD],
         numbers={model: _list_numbers(everyone, model) for model in everyone.models},
     )
+
+
+def _describe_fits(results: Results[ProbingKeys]) -> Iterator[Claim]:
+    for row in results.select("erasure", condition=ERASED).itertuples():
+        examples = count_things(row.train_examples, "labelled example")
+        yield Claim(f"The eraser of {row.model} was fitted to {examples} of {row.source}", cite_source(row.source))
 
 
 def _list_blocks(results: Results[ProbingKeys]) -> Iterator[Block]:

@@ -8,6 +8,7 @@ import pandas as pd
 from gardenpath.analyses.probing import tables
 from gardenpath.analyses.probing.intervals import RESAMPLES
 from gardenpath.analyses.probing.report.figures import Reference, draw_by_layer
+from gardenpath.analyses.probing.report.sources import cite_source
 from gardenpath.analyses.probing.settings import ProbingKeys
 from gardenpath.io.files import make_file_name
 from gardenpath.prose import Claim, count_things, join_with_and
@@ -29,16 +30,13 @@ _NAMES_OF_CONTROLS = {
     tables.WORD: "each word’s most frequent label",
     tables.RANDOM_WEIGHTS: "the same network with random weights",
 }
-_CITATIONS = {"ud-ewt": "silveira2014", "gum": "zeldes2017", "uner-ewt": "mayhew2024", "up-ewt": "akbik2015"}
 _POOLINGS = {"mean": "the mean of its tokens’ states", "first": "its first token’s", "last": "its last token’s"}
 
 
 def report_on_probes(results: Results[ProbingKeys]) -> Contribution:
     everyone = results.show_all_models()
-    claims, numbers = (
-        list(_describe_method(everyone)),
-        {model: _list_numbers(everyone, model) for model in everyone.models},
-    )
+    claims = list(_describe_method(everyone))
+    numbers = {model: _list_numbers(everyone, model) for model in everyone.models}
     if not results.has("probes"):  # The report shows none of the models that were probed.
         return Contribution(rank=_RANK, claims=claims, numbers=numbers)
     draw = partial(
@@ -159,7 +157,7 @@ def _describe_method(results: Results[ProbingKeys]) -> Iterator[Claim]:
             f"Probes for {task.task} ({count_things(task.n_labels, 'label')}) were trained on "
             f"{count_things(task.train_examples, 'example')} in {count_things(task.train_sentences, 'sentence')} of "
             f"{task.source}, and tested on {count_things(task.test_sentences, 'other sentence')}",
-            (_CITATIONS[task.source],) if task.source in _CITATIONS else (),
+            cite_source(task.source),
         )
     yield Claim(
         f"A word’s state was {_POOLINGS[probing.pooling]}, and a span’s the mean of its words’. Each layer had a "
