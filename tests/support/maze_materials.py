@@ -1,9 +1,11 @@
 """A small maze experiment, and a participant who plays it. All the sentences are model-written."""
 
 import functools
+import os
 import shutil
 import subprocess
 import tarfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -69,13 +71,32 @@ def read_csv(path):
     return pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
 
 
+def read_folder(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def skip_unless_required(reason):
+    """The script for CI sets this variable, since a browser test that is skipped there would go unnoticed."""
+    (pytest.fail if os.environ.get("GARDENPATH_REQUIRE_BROWSER") else pytest.skip)(reason)
+
+
+@contextmanager
+def launch_browser():
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    chromium = next(filter(None, map(shutil.which, names)), None) or skip_unless_required("needs chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
 def fetch_jspsych(folder):
     """Return a folder with the pinned jsPsych, which npm gets from wherever it is set up to look."""
-    npm = shutil.which("npm") or pytest.skip("needs npm, to get jsPsych")
-    command = [npm, "pack", "jspsych@8.3.0", "--prefer-offline", "--fetch-retries=0", "--fetch-timeout=30000"]
+    npm = shutil.which("npm") or skip_unless_required("needs npm, to get jsPsych")
+    command = [npm, "pack", "jspsych@8.3.0", "--prefer-offline", "--fetch-retries=1", "--fetch-timeout=60000"]
     packed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if packed.returncode:
-        pytest.skip(f"npm could not get jsPsych: {packed.stderr[-200:]}")
+        skip_unless_required(f"npm could not get jsPsych: {packed.stderr[-200:]}")
     with tarfile.open(folder / "jspsych-8.3.0.tgz") as archive:
         (folder / "index.browser.js").write_bytes(archive.extractfile("package/dist/index.browser.js").read())
     return folder

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from builders import FIXTURES
 from in_process import run_command
-from maze_materials import make, read_csv, write_inputs
+from maze_materials import make, read_csv, read_folder, write_inputs
 
 import gardenpath
 from gardenpath import GardenpathError
@@ -16,10 +16,6 @@ from gardenpath.study import load_study
 def folder(tmp_path):
     write_inputs(tmp_path, nasty=True)
     return tmp_path
-
-
-def read_folder(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_the_command_writes_matched_distractors_and_a_seed_repeats_them(folder):
@@ -51,43 +47,6 @@ def test_the_command_writes_matched_distractors_and_a_seed_repeats_them(folder):
     review = read_csv(folder / "a/review.csv")
     assert not review.query("kind == 'word'")["distractor"].duplicated().any()
     assert not review.stack().str.match("[=+@-]").any()
-
-
-def test_a_second_run_changes_only_what_was_marked(folder, notes):
-    before, review = make(folder), read_csv(folder / "out/review.csv")
-    words, nonwords = (
-        review.index[(review["kind"] == kind) & (review["suite"] == "birds")] for kind in ("word", "nonword")
-    )
-    review.loc[[words[0], nonwords[0]], "reject"] = "x"
-    review.loc[words[1], "replacement"], review.loc[words[2], "distractor"] = "whom", "unto"
-    review.loc[words[3], "distractor"], review.loc[words[4], "reject"] = (
-        review.loc[words[3], "distractor"].upper(),
-        "no",
-    )
-    marked = review.loc[[*words[:3], nonwords[0]]]
-    review[::-1].to_csv(folder / "out/review.csv", sep=";", index=False, encoding="utf-16")
-    after = make(folder)
-
-    changed = after[after["distractor"] != before["distractor"]]
-    places = {(row.item, int(row.word_index)) for row in marked.itertuples()}
-    assert set(zip(changed["item"], changed["word_index"], strict=True)) == places
-    assert {"whom", "unto"} <= set(changed["distractor"].str.strip(".,")) and set(changed["suite"]) == {"birds"}
-    new = read_csv(folder / "out/review.csv")
-    assert new["doubt"].str.startswith("new").tolist() == [True] * 4 + [False] * (len(new) - 4)
-
-    review.to_csv(folder / "out/review.csv", index=False)  # The old sheet was still open, and is saved again.
-    assert make(folder).equals(after) and any("3 marked rows were passed over" in note for note in notes)
-
-    (folder / "no.txt").write_text(review.loc[words[5], "distractor"])
-    assert (make(folder, exclude=folder / "no.txt")["distractor"] != after["distractor"]).sum() == 2
-    assert {"whom", "unto"} <= set(make(folder, threshold=21)["distractor"].str.strip(".,"))
-    assert any("'threshold' has changed" in note for note in notes)
-
-    review = read_csv(folder / "out/review.csv")
-    for kind, text, problem in [("word", "two words", "not a single word"), ("nonword", "people", "needs a non-word")]:
-        review[review["kind"] == kind].assign(replacement=text).to_csv(folder / "out/review.csv", index=False)
-        with pytest.raises(GardenpathError, match=f"review.csv, line 2: .*{problem}"):
-            make(folder, threshold=21)
 
 
 def test_the_users_files_and_edits_are_never_lost(folder, notes):

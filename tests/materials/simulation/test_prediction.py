@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from in_process import run_command
@@ -6,6 +7,7 @@ from tiny_models import unigram_arpa
 
 import gardenpath
 from gardenpath import GardenpathError
+from gardenpath.materials.simulation.prediction import _drop_words_after_errors
 
 
 def test_a_run_without_results_gives_the_predicted_effects_and_their_power(tmp_path, monkeypatch):
@@ -39,3 +41,10 @@ def test_factors_give_differences_of_marginal_means_and_of_differences(write, ta
     assert (table["predicted_ms"] / ms_per_bit_at_the_word).tolist() == pytest.approx([6, 3, 4], abs=1e-4)
     with pytest.raises(GardenpathError, match="predicts no effect"):
         gardenpath.predict_effects(write("s.yaml", study))
+
+
+def test_a_late_word_of_a_maze_is_reached_less_often():
+    rows = pd.DataFrame({"participant": "a", "trial": np.repeat(range(4000), 3), "word_index": [2, 3, 5] * 4000})
+    reached = _drop_words_after_errors(rows, 0.5, np.random.default_rng(1))
+    assert (reached["word_index"].value_counts() / 4000).tolist() == pytest.approx([1, 1 / 2, 1 / 8], abs=0.02)
+    assert set(reached.query("word_index == 5")["trial"]) < set(reached.query("word_index == 3")["trial"])

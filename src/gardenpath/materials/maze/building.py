@@ -1,5 +1,6 @@
 """The steps from the items to the folder of an experiment."""
 
+import codecs
 import io
 from collections.abc import Sequence
 from pathlib import Path
@@ -63,10 +64,10 @@ def build_experiment(
     files["practice.csv"] = _format_csv(words.loc[words["practice"], _ITEM_COLUMNS])
     files["lists.csv"] = _format_csv(list_table)
 
-    folders.write_files(out, files, record)
-    if sheet is not None:  # This comes after the record, which now holds the marks of the old sheet.
-        # Excel needs the byte order mark to read the file as UTF-8.
-        folders.write_bytes(out / folders.REVIEW, "\ufeff".encode() + _format_csv(review.keep_cells_as_text(sheet)))
+    # Excel needs the byte order mark to read the file as UTF-8.
+    review_file = None if sheet is None else codecs.BOM_UTF8 + _format_csv(review.keep_cells_as_text(sheet))
+    folders.write_folder(out, files, review_file, record)
+    if sheet is not None:
         _report_on_distractors(sheet, items, out)
     if default_texts:
         write_text(out / folders.TEXTS, default_texts)
@@ -89,14 +90,11 @@ def _choose_distractors(
     lexicon = load_lexicon(settings, stimulus_words)
     choices = record.choices
     had_distractors = {key: choice.distractor for key, choice in choices.items()}
-    if (out / folders.REVIEW).exists():
-        review.apply_review(out / folders.REVIEW, positions, choices, lexicon)
-    chosen_with = _describe_choosing(chooser, settings)
-    changed = [key for key, value in record.chosen_with.items() if chosen_with.get(key) != value]
-    if changed:
-        log.warning(f"'{changed[0]}' has changed, so all distractors but your own replacements were chosen again.")
-    record.chosen_with = chosen_with
-    _forget_outdated_choices(choices, lexicon, everything=bool(changed))
+    for path in folders.list_review_sheets(out):
+        review.apply_review(path, positions, choices, lexicon)
+    _adopt_settings(record, _describe_choosing(chooser, settings), out)
+    _forget_excluded_choices(choices, lexicon)
+    is_fresh_start = not choices
     for position in positions:
         choices.setdefault(position.key, Choice())
 
@@ -107,11 +105,11 @@ def _choose_distractors(
     if unscored:
         choose_words(unscored, choices, uses, lexicon, chooser, settings)
 
-    new_keys = set()
-    if had_distractors and not changed:
-        new_keys = {each.key for each in positions if choices[each.key].distractor != had_distractors.get(each.key)}
+    if not is_fresh_start:
+        new_keys = [each.key for each in positions if choices[each.key].distractor != had_distractors.get(each.key)]
         log.info(f"New distractors: {len(new_keys):,}. The other {len(positions) - len(new_keys):,} are as they were.")
-    return review.tabulate_review(positions, choices, lexicon, new_keys)
+        record.new = new_keys or record.new
+    return review.tabulate_review(positions, choices, lexicon, set(record.new))
 
 
 def _describe_choosing(chooser: Chooser, settings: MazeSettings) -> dict[str, Any]:
@@ -124,12 +122,26 @@ def _describe_choosing(chooser: Chooser, settings: MazeSettings) -> dict[str, An
     }
 
 
-def _forget_outdated_choices(choices: Choices, lexicon: Lexicon, *, everything: bool) -> None:
+def _adopt_settings(record: folders.Record, chosen_with: dict[str, Any], out: Path) -> None:
+    """Start afresh if the distractors were chosen in another way, unless that would undo the user's review."""
+    changed = next((key for key, value in record.chosen_with.items() if chosen_with.get(key) != value), None)
+    if changed and any(choice.rejected for choice in record.choices.values()):
+        earlier = "" if changed in ("model", "word_list") else f" It was {record.chosen_with[changed]!r}."
+        raise GardenpathError(
+            f"You have reviewed the distractors in {out}, and with another '{changed}' they would all be chosen "
+            f"again.{earlier} Give the same as before, or choose another --out."
+        )
+    if changed:
+        log.warning(f"'{changed}' has changed, so all distractors were chosen again.")
+        record.choices.clear()
+        record.new.clear()
+    record.chosen_with = chosen_with
+
+
+def _forget_excluded_choices(choices: Choices, lexicon: Lexicon) -> None:
     for key, choice in choices.items():
-        if not choice.by_user and (everything or (choice.distractor or "") in lexicon.exclusions):
+        if choice.distractor and not choice.by_user and choice.distractor in lexicon.exclusions:
             choices[key] = Choice(rejected=choice.rejected)
-        elif everything:
-            choice.scores = None
 
 
 def _tabulate_words(items: Sequence[Item], positions: Sequence[Position], choices: Choices) -> pd.DataFrame:

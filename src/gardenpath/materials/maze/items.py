@@ -26,12 +26,16 @@ class ShownWord(NamedTuple):
 
 @dataclass(frozen=True)
 class Item:
-    """An item in all its conditions. A filler or a practice sentence has just one."""
+    """An item in all its conditions. A filler or a practice sentence has just one.
+
+    An item whose name is only its line's number has its text as `identity`, which outlasts a new line above it.
+    """
 
     suite: str
     name: str
     role: Role
     sentences: dict[str, list[ShownWord]]
+    identity: str | None = None
 
 
 def list_items(suite: Suite, role: Role, critical_regions: Collection[str] = ()) -> list[Item]:

@@ -1,12 +1,13 @@
 """Reading what an experiment is made from: suites or a study, fillers and practice sentences."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import resources
 from pathlib import Path
 
 from gardenpath.analyses.linking.experiment.design import list_design_contrasts
-from gardenpath.errors import GardenpathError, log, suggest_spelling
+from gardenpath.errors import GardenpathError, log, quote_excerpt, suggest_spelling
 from gardenpath.human.settings import Design
 from gardenpath.io import datasets
 from gardenpath.io.settings import validate_settings
@@ -14,6 +15,7 @@ from gardenpath.io.sheets import fold_name
 from gardenpath.materials.maze.items import Item, Role, list_items
 from gardenpath.materials.maze.settings import NO_PRACTICE, MazeSettings
 from gardenpath.materials.simulation.factorial.stimuli import take_stimuli_from_suites
+from gardenpath.prose import count_things
 from gardenpath.stimuli.sentence_files import read_paragraphs
 from gardenpath.stimuli.suites.reading import read_suites
 from gardenpath.stimuli.suites.settings import SuiteSource
@@ -70,9 +72,9 @@ def read_sources(entries: Sequence[SuiteSource], study: Study | None, settings: 
 
     fillers = _read_sentences(settings.fillers, FILLERS, "filler", suites)
     if fillers:
-        items += list_items(fillers, "filler")
+        items += _list_lone_sentences(fillers, "filler")
     if practice := _read_sentences(_choose_practice(items, settings), PRACTICE, "practice", suites):
-        items += list_items(practice, "practice")
+        items += _list_lone_sentences(practice, "practice")
     if sum(len(item.sentences) for item in items) > MAX_SENTENCES:
         raise GardenpathError(f"There are more than the limit of {MAX_SENTENCES:,} sentences. Split the experiment.")
     return Sources(items, entries, fillers, designs, study)
@@ -188,8 +190,19 @@ def _read_sentences(sources: Sequence[str], name: str, condition: str, suites: S
         raise GardenpathError(f"A suite is named '{name}', which is the name kept for --{name}. Rename the suite.")
     paths: list[Path] = datasets.expand_sources(sources)
     texts = [sentence.text for path in paths for paragraph in read_paragraphs(path, " ") for sentence in paragraph]
-    items = {str(number): {condition: {"1": text}} for number, text in enumerate(texts, 1)}
-    return Suite(name, ", ".join(map(str, paths)), {"1": "sentence"}, items)
+    place, counts = ", ".join(map(str, paths)), Counter(texts)
+    if n_repeats := len(texts) - len(counts):
+        log.warning(
+            f"{place}: each sentence is shown once, which leaves out {count_things(n_repeats, 'repeat')}, "
+            f"as of {quote_excerpt(counts.most_common(1)[0][0])}."
+        )
+    items = {str(number): {condition: {"1": text}} for number, text in enumerate(counts, 1)}
+    return Suite(name, place, {"1": "sentence"}, items)
+
+
+def _list_lone_sentences(suite: Suite, role: Role) -> list[Item]:
+    texts = [stimulus.sentence.text for stimulus in suite.stimuli]
+    return [replace(item, identity=text) for item, text in zip(list_items(suite, role), texts, strict=True)]
 
 
 def _warn_of_questions(suite: Suite) -> None:

@@ -120,6 +120,8 @@ class Predictor:
         with ProgressBar(self.settings.runs, desc="Simulating", unit="run", delay=3, mininterval=2) as progress_bar:
             for _ in range(self.settings.runs):
                 rows = simulate_experiment(materials, truth, rng)
+                if self.task == "maze":
+                    rows = _drop_words_after_errors(rows, truth.error_rate, rng)
                 rows = rows[rows["correct"]].reset_index(drop=True)
                 estimates = self._weigh(rows).estimate(rows[["rt_ms", SURPRISAL]].to_numpy(), _CONTRAST)
                 observed_ms, variance = estimates.values[:, 0], estimates.covariance[:, 0, 0]
@@ -132,6 +134,12 @@ class Predictor:
         shares = compute_accuracies(runs.assign(correct=is_found, tied=False), _CONTRAST)
         shares = shares.rename(columns={"accuracy": "power"}).assign(participants=participants)
         return shares[[*_CONTRAST, "participants", "power", "low", "high"]]
+
+
+def _drop_words_after_errors(rows: pd.DataFrame, error_rate: float, rng: np.random.Generator) -> pd.DataFrame:
+    """Word i of a maze is reached only after i - 2 right choices, since the first word offers no real choice."""
+    trial = rows.groupby(["participant", "trial"]).ngroup().to_numpy()
+    return rows[rng.random(trial.max() + 1)[trial] < (1 - error_rate) ** (rows["word_index"] - 2)]
 
 
 def _tabulate_shown_words(suites: Sequence[Suite], joiner: str) -> tuple[pd.DataFrame, list[Sentence]]:

@@ -3,6 +3,7 @@
 import csv
 import io
 
+import ibex_files
 import pytest
 from maze_materials import NASTY, make, plan_session, write_inputs
 
@@ -94,7 +95,7 @@ def test_ibex_shows_each_list_and_its_results_carry_the_design(tmp_path, page, t
         gardenpath.read_trials(tmp_path / "edited")
 
 
-def test_pcibex_has_a_row_for_each_trial_of_each_list(tmp_path, page):
+def test_pcibex_has_a_row_for_each_trial_of_each_list_and_its_results_carry_the_design(tmp_path, page):
     write_inputs(tmp_path, nasty=True)
     make(tmp_path, formats="pcibex")
     load_inline(page, PCIBEX, tmp_path / "out/pcibex/main.js")
@@ -112,6 +113,18 @@ def test_pcibex_has_a_row_for_each_trial_of_each_list(tmp_path, page):
         [row["label"] for row in rows],
     )
     assert places == [4] + [6] * (len(rows) - 1)
+
+    lines = []
+    for number, row in enumerate(rows):
+        times = [700 + index for index in range(len(row["sentence"].split()))]
+        words = ibex_files.build_maze(number, row["sentence"], times, wrong_at=2 if number == 1 else None)
+        for line in ibex_files.embed_in_pcibex(words):
+            lines.append([("Label", row["label"]) if name == "Type" else (name, value) for name, value in line])
+    (tmp_path / "out/data/results.csv").write_text(ibex_files.write_results(lines), "utf-8")
+    read = gardenpath.read_trials(tmp_path / "out/study.yaml")
+    for column in ("word", "suite", "item", "condition", "region"):
+        assert read[column].tolist() == [step[column] for step in steps]
+    assert (read["rt_ms"].dropna() - read["word_index"]).dropna().unique().tolist() == [699]
 
 
 def test_self_paced_reading_refuses_the_markup_of_ibex(tmp_path):

@@ -14,7 +14,7 @@ import wordfreq
 from simplemma.strategies import DefaultDictionaryFactory
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from gardenpath.errors import GardenpathError, log, quote_excerpt, suggest_spelling
+from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.io import sheets
 from gardenpath.io.files import read_text
 from gardenpath.materials.maze.distractors.spelling import has_only_letters, lacks_vowel, name_script
@@ -30,6 +30,8 @@ _ENOUGH_TO_SHOW_SPELLING = 500
 _COMMON_ZIPF = 5.5  # Such a word, like `may` or `us`, is not read as the name or abbreviation that is spelled alike.
 _DICTIONARY_OF_LANGUAGE = {"fil": "tl", "sh": "hbs"}  # simplemma's codes, where they are not those of wordfreq
 _COUNT_NAMES = ("count", "frequency", "freq")
+# Spreadsheets, R and pandas read these as values, and would write something else back into the sheet for review.
+_READ_AS_VALUES = ("true", "false", "na", "nan", "null", "none", "inf", "wahr", "falsch", "vrai", "faux")
 _OWN_LISTS = resources.files(__package__) / "words"
 
 
@@ -96,7 +98,7 @@ def load_lexicon(settings: MazeSettings, stimulus_words: Iterable[str]) -> Lexic
         )
     if settings.exclude:
         entries += _split_entries(read_text(Path(settings.exclude), MAX_EXCLUSION_BYTES))
-    exclusions = Exclusions(entries)
+    exclusions = Exclusions([*entries, *_READ_AS_VALUES])
 
     listed = _read_word_list(Path(settings.word_list), shares) if settings.word_list else {}
     pool = {word: zipf for word, zipf in listed.items() if word not in exclusions}
@@ -108,12 +110,14 @@ def load_lexicon(settings: MazeSettings, stimulus_words: Iterable[str]) -> Lexic
     sample = pool
     if len(pool) < _ENOUGH_TO_SHOW_SPELLING and shares:
         sample = _select_common_words(shares, dictionary, exclusions, language)
+        if len(sample) < _MIN_LISTED_WORDS:
+            raise GardenpathError(f"{settings.exclude} excludes nearly every word. Check its entries with a *.")
         if not dictionary and not pool:
             log.warning(
                 f"gardenpath has no dictionary of the language '{language}', so some distractors may be names. "
                 "Reject them in the review sheet, or give your own words with --word-list."
             )
-    folded = {word.casefold(): zipf for word, zipf in listed.items()}
+    folded = _keep_highest((word.casefold(), zipf) for word, zipf in listed.items())
     spelling_sample = [word.lower() for word in sample if has_only_letters(word)]
     lexicon = Lexicon(pool or sample, spelling_sample, folded, shares, dictionary, exclusions)
     if shares:
@@ -131,7 +135,7 @@ def _read_own_list(name: str) -> list[str]:
 
 
 def _split_entries(text: str) -> list[str]:
-    return re.sub("#.*", "", text).replace(",", " ").split()
+    return re.findall(r'[^\s,;"]+', re.sub("#.*", "", text))
 
 
 def _select_common_words(
@@ -167,7 +171,9 @@ def _read_word_list(path: Path, shares: Mapping[str, float]) -> dict[str, float]
     names = ("word", "zipf", *_COUNT_NAMES)
     content = sheets.read_content(path, names)
     if isinstance(content, str) and not re.search(r"[,;\t]", content[:10_000]):
-        words, zipfs = content.removeprefix("word\n").split(), None
+        words, zipfs = [word.strip('"') for word in content.split()], None
+        if words and words[0].lower() in ("word", "words"):
+            del words[0]
     else:
         sheet = sheets.parse_table(content, path, names) if isinstance(content, str) else content
         words, zipfs = sheet.cells[sheet.require("word", "the words")].tolist(), _read_frequencies(sheet)
@@ -183,7 +189,15 @@ def _read_word_list(path: Path, shares: Mapping[str, float]) -> dict[str, float]
             f"{path}: {len(unusable):,} entries were left out, since they are not made of letters alone, like "
             f"{quote_excerpt(unusable[0])}."
         )
-    return {word: zipf for word, zipf in zip(words, zipfs, strict=True) if has_only_letters(word)}
+    return _keep_highest((word, zipf) for word, zipf in zip(words, zipfs, strict=True) if has_only_letters(word))
+
+
+def _keep_highest(entries: Iterable[tuple[str, float]]) -> dict[str, float]:
+    """A list may have a word several times, as for each part of speech. Its commonest use counts."""
+    zipfs: dict[str, float] = {}
+    for word, zipf in entries:
+        zipfs[word] = max(zipf, zipfs.get(word, zipf))
+    return zipfs
 
 
 def _read_frequencies(sheet: sheets.Sheet) -> list[float] | None:
@@ -199,8 +213,7 @@ def _read_frequencies(sheet: sheets.Sheet) -> list[float] | None:
         )
         return list(numbers)
     if sheets.fold_name(column) != "count" and numbers.max() <= 9 and (numbers % 1 != 0).any():
-        hint = suggest_spelling("", ["zipf", "count"])
-        raise GardenpathError(f"{sheet.path}: '{column}' could hold logarithms. Rename it, to show what it is. {hint}")
+        raise GardenpathError(f"{sheet.path}: '{column}' could hold logarithms. Rename it 'zipf' or 'count'.")
     return list(np.log10(numbers / numbers.sum()) + 9)
 
 

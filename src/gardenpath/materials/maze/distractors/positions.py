@@ -46,18 +46,26 @@ class Position:
     @cached_property
     def key(self) -> str:
         """An identifier that stays the same as long as these words and those before them do."""
-        content = [self.item.suite, self.item.name, self.kind, sorted(zip(self.prefixes, self.words, strict=True))]
+        item = self.item
+        content = [
+            item.suite,
+            item.identity or item.name,
+            self.kind,
+            sorted(zip(self.prefixes, self.words, strict=True)),
+        ]
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
 
 
 def list_positions(items: Sequence[Item], settings: MazeSettings) -> list[Position]:
     """Return a position for every word but the first of each sentence, where there is nothing to choose."""
-    run_lengths = _measure_critical_runs(items) or [_USUAL_RUN]
+    usual_lengths = _measure_critical_runs(items) or [_USUAL_RUN]
     positions = []
     for item in items:
         groups = _align_conditions(item)
         if settings.variant == "interpolated":
-            rng = Random(f"{settings.seed} {item.suite} {item.name}")
+            rng = Random(f"{settings.seed} {item.suite} {item.identity or item.name}")
+            # An item goes by its own critical words, so that a change to one item leaves the others as they were.
+            run_lengths = _measure_critical_runs([item]) or usual_lengths
             is_nonword = _place_nonwords(item, groups, run_lengths, settings.nonword_share, rng)
         else:
             is_nonword = [settings.variant == "l-maze"] * len(groups)
@@ -134,14 +142,15 @@ def _merge_identical_words(item: Item, groups: list[list[Place]]) -> list[list[P
 
 
 def _measure_critical_runs(items: Sequence[Item]) -> list[int]:
-    """Return the length of each unbroken run of critical words."""
-    return [
+    """Return the distinct lengths of the unbroken runs of critical words."""
+    lengths = {
         min(len(list(run)), _LONGEST_RUN)
         for item in items
         for words in item.sentences.values()
         for is_critical, run in groupby(words, lambda word: word.is_critical)
         if is_critical
-    ]
+    }
+    return sorted(lengths)
 
 
 def _place_nonwords(

@@ -37,9 +37,7 @@ class _Search:
     threshold: float
     words: list[str]
     fits_length: np.ndarray
-    # How much more surprising the candidate would be here than anywhere, if its surprisal here were 0.
-    # That is minus its surprisal without context, less a penalty for matching the word badly.
-    head_start: Values
+    handicap: Values  # the surprisal without any context, plus a penalty for matching the word badly, in bits
     bits: Values  # the lowest surprisal in any condition, or a lower bound on it, or NaN if it is not known
     is_exact: np.ndarray
 
@@ -82,7 +80,7 @@ class _Pool:
             threshold=threshold,
             words=[self.words[index] for index in nearest],
             fits_length=fits_length[nearest],
-            head_start=-(9 - self.zipfs[nearest]) * _BITS_PER_ZIPF - 2 * mismatch[nearest],
+            handicap=(9 - self.zipfs[nearest]) * _BITS_PER_ZIPF + 2 * mismatch[nearest],
             bits=np.full(len(nearest), np.nan),
             is_exact=np.zeros(len(nearest), dtype=bool),
         )
@@ -182,7 +180,7 @@ def _settle(search: _Search, choices: Choices, uses: Uses, *, may_repeat: bool =
     counts = np.array([uses.counts[word] for word in search.words])
     bits = np.nan_to_num(search.bits, nan=-1000)
     passes = bits >= search.threshold
-    merit = np.where(passes, bits + search.head_start - 100 * (counts > 0) - counts / 2, bits - counts)
+    merit = np.where(passes, bits - search.handicap - 100 * (counts > 0) - counts / 2, bits - counts)
     best = np.lexsort((-merit, ~passes, ~search.fits_length, ~is_allowed))[0]
     if not may_miss and not (passes[best] and is_allowed[best] and (may_repeat or counts[best] == 0)):
         return False

@@ -4,22 +4,37 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.io.sheets import read_sheet
-from gardenpath.io.sheets.sheet import FALSE
+from gardenpath.io.sheets.sheet import BLANKS, FALSE, TRUE
 from gardenpath.materials.maze.distractors.choices import Choice, Choices
 from gardenpath.materials.maze.distractors.lexicon import Lexicon
 from gardenpath.materials.maze.distractors.positions import Position
 from gardenpath.materials.maze.distractors.spelling import copy_form, get_core, has_only_letters
 from gardenpath.materials.maze.items import MAX_WORD_CHARACTERS
+from gardenpath.prose import count_things
 
 BELOW_THRESHOLD, UNSCORED = "below the threshold", "unknown to the model"
 _NEW = "new"
 _READ_COLUMNS = ("id", "reject", "replacement", "distractor")
 _FORMULA_STARTS = ("=", "+", "-", "@")
+# Elsewhere `correct` means yes and `wrong` means no. About a distractor they would mean the opposite.
+_REJECTING_MARKS = {"x", "reject", *TRUE} - {"correct"}
+_KEEPING_MARKS = {"", "ok", "keep", *FALSE} - {"incorrect", "wrong"}
+
+
+class _Row(NamedTuple):
+    """A row of the sheet as the user left it."""
+
+    name: str
+    is_rejected: bool
+    replacement: str
+    distractor: str
+    place: str
 
 
 def _name_row(key: str, distractor: str | None) -> str:
@@ -102,34 +117,64 @@ def keep_cells_as_text(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def apply_review(path: Path, positions: Sequence[Position], choices: Choices, lexicon: Lexicon) -> None:
-    """Change the choices as the user's marks in the sheet say. A rejected distractor leaves its position open."""
-    sheet = read_sheet(path, _READ_COLUMNS)
-    columns = [sheet.require(name, "the review") for name in _READ_COLUMNS]
-    key_of_row = {_name_row(key, choice.distractor): key for key, choice in choices.items() if choice.distractor}
+    """Change the choices as the user's marks in the sheet say. A rejected distractor leaves its position open.
+
+    A mark that an earlier run has obeyed does nothing, so a sheet can be read any number of times.
+    """
     position_of_key = {position.key: position for position in positions}
-    outdated = 0
-    for number, (name, mark, replacement, shown) in enumerate(sheet.cells[columns].to_numpy().tolist()):
-        is_rejected = mark.lower() not in ("", *FALSE)
-        key = key_of_row.get(name)
-        # Typing over the distractor is another way to replace it. Spreadsheets turn `true` into `TRUE`.
-        if key and shown.casefold() != str(choices[key].distractor).casefold():
-            replacement, is_rejected = replacement or shown, True
-        if not (is_rejected or replacement):
+    shown_in_row = {
+        _name_row(key, distractor): (key, distractor)
+        for key in position_of_key.keys() & choices.keys()
+        for distractor in filter(None, [*choices[key].rejected, choices[key].distractor])
+    }
+    n_rejected, n_replaced, outdated = 0, 0, []
+    for row in _read_rows(path):
+        if row.name not in shown_in_row:
+            if row.is_rejected or row.replacement:
+                outdated.append(row)
             continue
-        if key is None or key not in position_of_key:
-            outdated += 1
+        key, shown = shown_in_row[row.name]
+        is_typed_over = row.distractor.casefold() != shown.casefold()
+        if not (row.is_rejected or row.replacement or is_typed_over):
             continue
-        rejected = [*choices[key].rejected, str(choices[key].distractor)]
-        distractor = None
+        replacement = row.replacement or (row.distractor if is_typed_over else None)
         if replacement:
-            distractor = _check_replacement(replacement, position_of_key[key], lexicon, sheet.describe_place(number))
-        choices[key] = Choice(distractor=distractor, by_user=bool(replacement), rejected=rejected)
-        del key_of_row[name]
+            replacement = _check_replacement(replacement, position_of_key[key], lexicon, row.place)
+        choice = choices[key]
+        if shown != choice.distractor:
+            if replacement and replacement not in (choice.distractor, *choice.rejected):
+                outdated.append(row)
+        elif replacement:
+            if replacement != shown:
+                choices[key] = Choice(distractor=replacement, by_user=True, rejected=[*choice.rejected, shown])
+                n_replaced += 1
+        else:
+            choices[key] = Choice(rejected=[*choice.rejected, shown])
+            n_rejected += 1
+    if n_rejected or n_replaced:
+        log.info(f"{path} rejects {count_things(n_rejected, 'distractor')} and replaces {n_replaced:,}.")
     if outdated:
         log.warning(
-            f"{path}: {outdated} marked rows were passed over, since their distractor or their sentence has changed "
-            "already. Mark them again in the new sheet if you need to."
+            f"The marks in {count_things(len(outdated), 'row')} were passed over, since the distractor or the sentence "
+            f"has changed (first at {outdated[0].place}). Mark them again in the new sheet if you need to."
         )
+
+
+def _read_rows(path: Path) -> list[_Row]:
+    sheet = read_sheet(path, _READ_COLUMNS)
+    columns = [sheet.require(name, "the review") for name in _READ_COLUMNS]
+    names, marks, replacements, distractors = (
+        sheet.cells[column].mask(sheet.cells[column].isin(BLANKS), "") for column in columns
+    )
+    is_rejected = marks.str.lower().isin(_REJECTING_MARKS)
+    is_unclear = ~is_rejected & ~marks.str.lower().isin(_KEEPING_MARKS)
+    sheet.refuse(
+        is_unclear, columns[1], "is not a clear mark. Write x to reject, and put notes in a column of your own."
+    )
+    places = map(sheet.describe_place, range(len(names)))
+    return [
+        _Row(*cells) for cells in zip(names.str.lower(), is_rejected, replacements, distractors, places, strict=True)
+    ]
 
 
 def _check_replacement(text: str, position: Position, lexicon: Lexicon, place: str) -> str:
