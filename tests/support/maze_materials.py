@@ -34,17 +34,18 @@ def list_words():
     return [word for number, word in enumerate(pool) if number < 300 or (number < 3000 and number % 5 == 0)]
 
 
-def write_inputs(folder, nasty=False):
+def write_inputs(folder, nasty=False, count=8):
     """Write items, fillers, a word list, and a unigram model in which a word costs 18 bits and one for each letter."""
     rows = [
         (item, condition, f"While the {noun} waited{comma}", "the old horse", verb, "in town.")
-        for item, noun in enumerate(NOUNS, 1)
+        for item, noun in enumerate(NOUNS[:count], 1)
         for condition, comma, verb in (("hard", "", "stumbled"), ("easy", ",", "fell"))
     ]
     pd.DataFrame(rows, columns=["item", "condition", "start", "subject", "verb", "end"]).to_csv(
         folder / "birds.csv", index=False
     )
-    (folder / "fillers.txt").write_text("\n".join([*FILLERS, " ".join(NASTY)] if nasty else FILLERS), "utf-8")
+    fillers = [*FILLERS[:count], " ".join(NASTY)] if nasty else FILLERS[:count]
+    (folder / "fillers.txt").write_text("\n".join(fillers), "utf-8")
     (folder / "practice.txt").write_text("Rain fell all night.")
     (folder / "words.txt").write_text("\n".join(list_words()), "utf-8")
     probabilities = {word: 2.0 ** -(18 + len(word)) for word in list_words()}

@@ -4,84 +4,37 @@ import json
 import runpy
 import shutil
 from random import Random
+from types import SimpleNamespace
 
 import manual
-import numpy as np
 import pandas as pd
 from builders import ROOT
+from manual import MAZE
 from maze_materials import fetch_jspsych, launch_browser, plan_session, play, read_csv
 
 import gardenpath
-from gardenpath.io.datasets import fetch_dataset
-from gardenpath.materials.maze.distractors.spelling import get_core
 from gardenpath.materials.maze.experiment.jspsych import DOWNLOAD
-from gardenpath.models.choosing.chooser import Chooser
 
-JUDGE = "HuggingFaceTB/SmolLM2-135M"  # It shares neither its tokens nor its training with GPT-2, as distilgpt2 does.
-PAGE = ROOT / "docs/maze.md"
+BENCHMARK = SimpleNamespace(**runpy.run_path(str(ROOT / "benchmarks/maze.py")))
 PLANTED_MS = 200
 
 
-def list_our_distractors(folder):
-    benchmark = runpy.run_path(str(ROOT / "benchmarks/maze.py"))
-    suites = [path for path in fetch_dataset("hu2020") if path.stem in benchmark["SUITES"]]
-    items = gardenpath.make_maze(benchmark["MODEL"], suites, folder, formats="ibex")
-    for _, rows in items.groupby(["suite", "item", "condition"]):
-        yield list(rows["word"]), list(rows["distractor"]), list(rows["kind"] == "word")
+def test_another_model_finds_the_distractors_surprising(shared, tmp_path):
+    """This takes the first two items of each suite. The benchmark takes all of them."""
+    for path in BENCHMARK.find_suites():
+        suite = json.loads(path.read_text("utf-8"))
+        (tmp_path / path.name).write_text(json.dumps(suite | {"items": suite["items"][:2]}))
+    suites = sorted(tmp_path.glob("*.json"))
+    gardenpath.make_maze(BENCHMARK.MODEL, suites, tmp_path / "out", formats="ibex", practice="none")
+    figures = BENCHMARK.judge_choices(BENCHMARK.list_choices(tmp_path / "out/items.csv"), BENCHMARK.load_judge())
+    assert len(suites) == 16 and figures["choices"] > 400
+    assert figures["over_16_bits"] >= 0.9 and figures["within_one_letter"] >= 0.95
 
 
-def list_imaze_distractors(shared):
-    for row in read_csv(shared / "data/maze_materials/imaze/imaze-trials-full.csv").itertuples():
-        yield row.targets.split("|"), row.competitors.split("|"), [each == "FALSE" for each in row.l_maze.split("|")]
-
-
-def list_natural_stories_distractors(shared):
-    for line in (shared / "data/maze_materials/natural_stories/for_ibex.txt").read_text("utf-8").splitlines():
-        _, _, sentence, distractors = json.loads(line.rstrip(", "))
-        yield sentence.split(), distractors.split(), [True] * len(sentence.split())
-
-
-def judge_distractors(sentences, chooser):
-    """Each word of each sentence counts once. Punctuation is left out, so that it cannot add to the surprisal."""
-    rows = pd.DataFrame(
-        [
-            (" ".join(words[:index]), get_core(word), get_core(distractor))
-            for words, distractors, has_word in sentences
-            for index, (word, distractor) in enumerate(zip(words, distractors, strict=True))
-            if index > 0 and has_word[index]
-        ],
-        columns=["prefix", "word", "distractor"],
-    )
-    distinct = rows[["prefix", "distractor"]].drop_duplicates()
-    bits = chooser.next_word_bits(list(distinct["prefix"]), [[each] for each in distinct["distractor"]])
-    rows = rows.merge(distinct.assign(bits=np.concatenate(bits)), validate="many_to_one")
-    return {
-        "choices": len(rows),
-        "over_16_bits": (rows["bits"] > 16).mean(),
-        "median_bits": rows["bits"].median(),
-        "within_one_letter": ((rows["word"].str.len() - rows["distractor"].str.len()).abs() <= 1).mean(),
-        "distinct": rows["distractor"].str.lower().nunique(),
-    }
-
-
-def test_another_model_finds_the_distractors_surprising(shared, tmp_path, compare, capsys):
-    materials = {
-        "ours": list(list_our_distractors(tmp_path)),
-        "iMaze": list_imaze_distractors(shared),
-        "Natural Stories": list_natural_stories_distractors(shared),
-    }
-    chooser = Chooser(gardenpath.load_model(JUDGE, cache=False)._scorer)
-    figures = {name: judge_distractors(sentences, chooser) for name, sentences in materials.items()}
-    with capsys.disabled():
-        print(f"\n{pd.DataFrame(figures).T.round(4).to_string()}")
-    assert figures["ours"]["over_16_bits"] >= 0.9 and figures["ours"]["within_one_letter"] >= 0.95
-    # This figure was also computed without gardenpath, and so checks that the published materials are read rightly.
-    compare(
-        "iMaze distractors within one letter",
-        published=0.9,
-        ours=figures["iMaze"]["within_one_letter"],
-        tolerance=0.005,
-    )
+def test_the_benchmark_reads_the_published_materials(shared, compare):
+    """The share of 90% was computed from the same file without gardenpath."""
+    choices = BENCHMARK.list_choices(shared / "data/maze_materials/imaze/imaze-trials-full.csv")
+    compare("iMaze distractors within one letter", published=0.9, ours=choices["fits_length"].mean(), tolerance=0.005)
 
 
 def play_simulated_participants(out, count):
@@ -110,20 +63,20 @@ def test_the_tutorial_goes_from_a_sheet_of_items_to_a_report(tmp_path, monkeypat
     fetch_jspsych(tmp_path / DOWNLOAD)
     shutil.copytree(ROOT / "config/example", tmp_path / "config/example")
     out = tmp_path / "my-maze"
-    make, make_again, predict, analyse = manual.find_blocks(PAGE, "console")
+    make, make_again, predict, analyse = manual.find_blocks(MAZE, "console")
 
-    manual.check_console_block(make, tmp_path, manual.run_in_shell)
+    manual.check_console_block(make, tmp_path, manual.run_in_process)
     first_sheet = (out / "review.csv").read_bytes()
     review = read_csv(out / "review.csv")
     review.loc[0, "reject"] = "x"
     review.to_csv(out / "review.csv", index=False)
     (out / "texts.yaml").write_text("consent: You are simulated.")
     for block in (make_again, predict):
-        manual.check_console_block(block, tmp_path, manual.run_in_shell)
+        manual.check_console_block(block, tmp_path, manual.run_in_process)
     play_simulated_participants(out, 16)
     manual.check_console_block(analyse, tmp_path, manual.run_in_shell)
     (out / "review.csv").write_bytes(first_sheet)
-    assert manual.check_result_tables(PAGE, tmp_path) == 2
+    assert manual.check_result_tables(MAZE, tmp_path) == 2
 
     found = pd.read_csv(out / "results/study/tables/predicted_effects.csv").set_index("term")
     assert found.loc["ambiguity", "low"] < -PLANTED_MS < found.loc["ambiguity", "high"]

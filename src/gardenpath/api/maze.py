@@ -11,6 +11,7 @@ from gardenpath.api.experiments import spell_paths
 from gardenpath.api.models import LoadingOptions, Model, open_model
 from gardenpath.api.sources import drop_unset, list_sources, load_study_if_named
 from gardenpath.errors import GardenpathError, log
+from gardenpath.extras import require_extra
 from gardenpath.io.files import Paths
 from gardenpath.io.settings import validate_settings
 from gardenpath.io.tables import write_csv
@@ -110,6 +111,8 @@ def make_maze(
             arguments["language"] = study.analysis.language
         chosen = drop_unset({name: spell_paths(arguments[name]) for name in MazeSettings.model_fields})
         settings = validate_settings(MazeSettings, chosen, "The options")
+        if settings.task == "maze":
+            require_extra("maze", "Choosing distractors")
 
         entries: list[dict[str, Any]] = [{"source": name} for name in names]
         if study:

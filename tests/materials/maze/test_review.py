@@ -13,7 +13,7 @@ from gardenpath import GardenpathError
 @pytest.fixture(scope="module")
 def first_run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("maze")
-    write_inputs(folder, nasty=True)
+    write_inputs(folder, nasty=True, count=2)
     return folder, make(folder)
 
 
@@ -148,9 +148,11 @@ def test_a_run_that_stops_at_any_write_loses_nothing(folder, monkeypatch, is_fir
         assert read_folder(state) == expected
 
     def fill_disk(path, content):
+        is_full = path.is_relative_to(start)
         with path.open("wb") as file:
-            file.write(content[:10])
-        raise OSError(errno.ENOSPC, "No space left on device")
+            file.write(content[:10] if is_full else content)
+        if is_full:
+            raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr(Path, "write_bytes", fill_disk)

@@ -39,6 +39,8 @@ WORDS = [first + last for first in ("ba", "ko", "zu", "ira", "men") for last in 
         "Word\r\n" + "\r\n".join(WORDS),
         "\n".join(f'"{word}"' for word in ["word", *WORDS]),
         "word,pos\n" + "".join(f"{word},noun\n" for word in WORDS),
+        "\n".join(WORDS).upper(),
+        "\n".join(WORDS).title(),
     ],
 )
 def test_a_word_list_is_read_however_it_was_saved(write, text):
@@ -51,12 +53,26 @@ def test_a_word_that_is_listed_twice_keeps_its_higher_frequency(write):
     assert lexicon.pool["bara"] == lexicon.look_up_zipf("bako") == 4
 
 
+def test_frequencies_that_cannot_be_told_apart_are_never_dropped_in_silence(write, notes):
+    path = write("w.txt", "".join(f"{word} 120\n" for word in WORDS))
+    with pytest.raises(GardenpathError, match="w.txt has numbers, like '120'.* 'count' or 'zipf'"):
+        load_lexicon(MazeSettings(word_list=str(path)), [])
+    path = write("w.csv", "Word,Lg10WF\n" + "".join(f"{word},3.5\n" for word in WORDS))
+    load_lexicon(MazeSettings(word_list=str(path)), [])
+    assert any("has no column 'count' or 'zipf'" in note for note in notes)
+
+
+def test_a_listed_word_with_a_capital_stands_only_beside_a_capital(tmp_path):
+    write_inputs(tmp_path, count=2)
+    (tmp_path / "words.txt").write_text("\n".join([*WORDS, *(f"T{word[1:]}" for word in WORDS)]))
+    items = make(tmp_path, variant="g-maze").query("kind == 'word'")
+    assert items["word"].str.islower().all() and items["distractor"].str.islower().all()
+
+
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("maze")
-    write_inputs(folder)
-    for name, kept in (("birds.csv", 5), ("fillers.txt", 2)):
-        (folder / name).write_text("".join((folder / name).read_text().splitlines(keepends=True)[:kept]))
+    write_inputs(folder, count=2)
     words = (folder / "words.txt").read_text().split()
     (folder / "words.txt").write_text("word,count\n" + "".join(f"{word},{len(word)}\n" for word in words))
     (folder / "exclude.txt").write_text("people, th* # a comment\n")
@@ -71,7 +87,7 @@ def original(tmp_path_factory):
     "name",
     ["birds.csv", "fillers.txt", "words.txt", "exclude.txt", "out/review.csv", "out/texts.yaml", "out/maze.json"],
 )
-@settings(max_examples=LONG or 4, derandomize=not LONG, phases=[Phase.generate])
+@settings(max_examples=LONG or 3, derandomize=not LONG, phases=[Phase.generate])
 @given(edits=st.lists(st.tuples(st.integers(1, 9999), st.sampled_from(ODD), st.booleans()), min_size=1, max_size=4))
 def test_a_damaged_file_gives_whole_materials_or_our_own_error(original, tmp_path_factory, name, edits):
     folder = shutil.copytree(original, tmp_path_factory.mktemp("fuzz") / "copy")

@@ -68,9 +68,10 @@ def test_a_study_finds_the_planted_effect_and_the_errors(folder, server, page):
     page.on("request", lambda request: requests.append(request.url))
 
     def decide(row):
+        """Each participant makes one error, in an item of their own."""
         is_slowed = row["critical"] == "true" and row["condition"] == "hard"
         time = 600 + 20 * len(row["word"]) * (row["critical"] == "false") + rng.randrange(60) + PLANTED_MS * is_slowed
-        return time, row["word_index"] != "1" and rng.random() < 0.015
+        return time, (row["suite"], row["item"], row["word_index"]) == ("birds", str(number + 1), "2")
 
     for number in range(6):
         session = plan_session(out, number % 2 + 1, decide)
@@ -92,9 +93,7 @@ def test_a_study_finds_the_planted_effect_and_the_errors(folder, server, page):
     effect = read_csv(out / "out/tables/effects.csv").iloc[0]
     assert float(effect["observed_ms"]) == pytest.approx(PLANTED_MS, abs=20)
     excluded = read_csv(out / "out/tables/exclusions.csv")
-    errors = [step for step in steps if step["wrong"] and step["kind"] == "nonword" and step["suite"] != "practice"]
-    assert len(errors) > 1
-    assert excluded.loc[excluded["reason"].str.contains("wrong|error"), "n"].tolist() == [str(len(errors))]
+    assert excluded.loc[excluded["reason"].str.contains("wrong|error"), "n"].tolist() == ["6"]
 
 
 def test_the_first_answer_counts_and_a_file_is_offered_if_sending_fails(folder, server, page):

@@ -6,13 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import resources
 from pathlib import Path
 
 import numpy as np
 import wordfreq
-from simplemma.strategies import DefaultDictionaryFactory
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.io import sheets
@@ -32,6 +31,7 @@ _DICTIONARY_OF_LANGUAGE = {"fil": "tl", "sh": "hbs"}  # simplemma's codes, where
 _COUNT_NAMES = ("count", "frequency", "freq")
 # Spreadsheets, R and pandas read these as values, and would write something else back into the sheet for review.
 _READ_AS_VALUES = ("true", "false", "na", "nan", "null", "none", "inf", "wahr", "falsch", "vrai", "faux")
+_NUMBER = re.compile(r"[\d.]+")
 _OWN_LISTS = resources.files(__package__) / "words"
 
 
@@ -88,8 +88,7 @@ def load_lexicon(settings: MazeSettings, stimulus_words: Iterable[str]) -> Lexic
             f"choose from: {', '.join(sorted(wordfreq.available_languages()))}."
         )
     shares = wordfreq.get_frequency_dict(language) if has_frequencies(language) else {}
-    code = _DICTIONARY_OF_LANGUAGE.get(language, language)
-    dictionary = DefaultDictionaryFactory().get_dictionary(code) if code in SUPPORTED_LANGUAGES else {}
+    dictionary = _load_dictionary(language)
     entries = _read_own_list(f"excluded_{language}.txt")
     if not entries:
         log.warning(
@@ -102,6 +101,8 @@ def load_lexicon(settings: MazeSettings, stimulus_words: Iterable[str]) -> Lexic
 
     listed = _read_word_list(Path(settings.word_list), shares) if settings.word_list else {}
     pool = {word: zipf for word, zipf in listed.items() if word not in exclusions}
+    if sum(word == word.lower() for word in pool) < _MIN_LISTED_WORDS:  # The capitals are only the list's style.
+        pool = _keep_highest((word.lower(), zipf) for word, zipf in pool.items())
     if settings.word_list and len(pool) < _MIN_LISTED_WORDS:
         raise GardenpathError(
             f"{settings.word_list} has {len(pool)} words that can be distractors. List at least {_MIN_LISTED_WORDS}, "
@@ -123,6 +124,16 @@ def load_lexicon(settings: MazeSettings, stimulus_words: Iterable[str]) -> Lexic
     if shares:
         _warn_of_other_language(lexicon, stimulus_words, language)
     return lexicon
+
+
+@lru_cache(maxsize=1)
+def _load_dictionary(language: str) -> Mapping[str, str]:
+    # simplemma is an extra, which self-paced reading and the analysis of a maze do without.
+    from simplemma.strategies import DefaultDictionaryFactory
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    code = _DICTIONARY_OF_LANGUAGE.get(language, language)
+    return DefaultDictionaryFactory().get_dictionary(code) if code in SUPPORTED_LANGUAGES else {}
 
 
 def _convert_to_zipf(share: float) -> float:
@@ -174,9 +185,17 @@ def _read_word_list(path: Path, shares: Mapping[str, float]) -> dict[str, float]
         words, zipfs = [word.strip('"') for word in content.split()], None
         if words and words[0].lower() in ("word", "words"):
             del words[0]
+        numbers = [word for word in words if _NUMBER.fullmatch(word)]
+        if len(numbers) > len(words) / 4:
+            raise GardenpathError(
+                f"{path} has numbers, like {quote_excerpt(numbers[0])}, and no header that says what they are. Save it "
+                "as a CSV table with the column 'word', and 'count' or 'zipf'."
+            )
     else:
         sheet = sheets.parse_table(content, path, names) if isinstance(content, str) else content
         words, zipfs = sheet.cells[sheet.require("word", "the words")].tolist(), _read_frequencies(sheet)
+        if zipfs is None and shares:
+            log.warning(f"{path} has no column 'count' or 'zipf', so its words get the frequencies of wordfreq.")
     if len(words) > MAX_LISTED_WORDS:
         raise GardenpathError(f"{path} has more than the limit of {MAX_LISTED_WORDS:,} words. Leave out the rarest.")
     if zipfs is None:

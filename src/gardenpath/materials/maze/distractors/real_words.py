@@ -21,6 +21,7 @@ from gardenpath.ragged import Indexes
 MARGIN_BITS = 3.0  # A distractor is more surprising than the right word by at least this much.
 HIGHEST_ZIPF = 5.0  # There are too few commoner words to match `the` or `of` with their like.
 _ZIPF_WINDOW = 1.0
+_ZIPF_PER_LETTER = 0.3  # A letter more or less makes a match as much worse as this gap in frequency.
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 40, 500
 _EXACT_PER_ROUND, _EXACT_ROUNDS = 20, 4
 _POSITIONS_PER_STEP = 400
@@ -61,20 +62,20 @@ class _Pool:
         zipf = float(np.mean([self.lexicon.look_up_zipf(core) for core in cores]))
         lowest, highest = self.zipfs.min(), self.zipfs.max()
         zipf_gap = np.abs(self.zipfs - np.clip(zipf, lowest, highest))
-        is_close = np.abs(self.zipfs.clip(max=HIGHEST_ZIPF) - np.clip(zipf, lowest, min(highest, HIGHEST_ZIPF)))
-        is_close = is_close <= _ZIPF_WINDOW
+        capped_gap = np.abs(self.zipfs.clip(max=HIGHEST_ZIPF) - np.clip(zipf, lowest, min(highest, HIGHEST_ZIPF)))
+        is_close = capped_gap <= _ZIPF_WINDOW
         # If the conditions' words differ much in length, the distractor lies halfway between them.
         length_gap = np.maximum(self.lengths - min(map(len, cores)), max(map(len, cores)) - self.lengths)
         fits_length = length_gap <= max(length_gap.min(), 1)
-        mismatch = zipf_gap + 0.3 * length_gap
+        mismatch = zipf_gap + _ZIPF_PER_LETTER * length_gap
 
         rng = np.random.default_rng([seed, int(position.key, 16)])
-        distance = mismatch + rng.uniform(0, 0.3, len(mismatch)) + 100 * ~fits_length + 20 * self.is_unknown
-        distance += 10 * ~is_close
-        if not all(core[:1].isupper() for core in cores):  # A listed word with a capital, such as a German noun.
-            distance += 1000 * self.has_capital
-        count = int(np.clip((fits_length & is_close & ~self.is_unknown).sum(), _FEWEST_CANDIDATES, _MOST_CANDIDATES))
-        nearest = np.argsort(distance, kind="stable")[:count]
+        jitter = rng.uniform(0, _ZIPF_PER_LETTER, len(mismatch))
+        # A listed word with a capital, such as a German noun, would stand out beside a word without one.
+        fits_case = ~self.has_capital | all(core[:1].isupper() for core in cores)
+        n_matches = (fits_length & is_close & fits_case & ~self.is_unknown).sum()
+        nearest = np.lexsort((mismatch + jitter, ~is_close, self.is_unknown, ~fits_length))  # The last key leads.
+        nearest = nearest[fits_case[nearest]][: np.clip(n_matches, _FEWEST_CANDIDATES, _MOST_CANDIDATES)]
         return _Search(
             position=position,
             threshold=threshold,
@@ -180,8 +181,8 @@ def _settle(search: _Search, choices: Choices, uses: Uses, *, may_repeat: bool =
     counts = np.array([uses.counts[word] for word in search.words])
     bits = np.nan_to_num(search.bits, nan=-1000)
     passes = bits >= search.threshold
-    merit = np.where(passes, bits - search.handicap - 100 * (counts > 0) - counts / 2, bits - counts)
-    best = np.lexsort((-merit, ~passes, ~search.fits_length, ~is_allowed))[0]
+    merit = np.where(passes, bits - search.handicap - counts / 2, bits - counts)
+    best = np.lexsort((-merit, passes & (counts > 0), ~passes, ~search.fits_length, ~is_allowed))[0]
     if not may_miss and not (passes[best] and is_allowed[best] and (may_repeat or counts[best] == 0)):
         return False
     if not is_allowed[best]:

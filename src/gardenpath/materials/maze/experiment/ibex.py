@@ -68,10 +68,10 @@ def _label_sentence(sentence: ShownSentence, settings: MazeSettings) -> str:
 
 
 def _join_words(words: Sequence[str], settings: MazeSettings) -> str:
-    """The Maze controller shows its words as HTML. Readers of its results take _ and @ for markup, so those go too."""
+    """The Maze controller shows its words as HTML. In its results, _ @ and % are markup, so those go too."""
     text = " ".join(words)
     if settings.task == "maze":
-        return html.escape(text, quote=False).replace("_", "&#95;").replace("@", "&#64;")
+        return html.escape(text, quote=False).translate({ord(mark): f"&#{ord(mark)};" for mark in "_@%"})
     return text
 
 
