@@ -23,11 +23,11 @@ STORED = FIXTURES / "format1"
 TRAINING = "3 epochs, seed 1), trained on 80 tokens of weather.txt"
 DESCRIPTIONS = {
     "ngram": (
-        "a 5-gram model with modified Kneser-Ney smoothing, queried through KenLM, trained on 80 tokens of "
+        "a 5-gram model with modified Kneser-Ney smoothing, scored as in KenLM, trained on 80 tokens of "
         "weather.txt, given the start token <s>",
         ("heafield2013", "heafield2011"),
     ),
-    "ngram/model.arpa": ("an n-gram model, queried through KenLM, given the start token <s>", ("heafield2011",)),
+    "ngram/model.arpa": ("an n-gram model, scored as in KenLM, given the start token <s>", ("heafield2011",)),
     "lstm": (f"a word-level LSTM (1 layer of 8 units, {TRAINING}, given the start token </s>", ()),
     "onlstm": (
         f"a word-level ordered-neurons LSTM (1 layer of 8 units, {TRAINING}, given the start token </s>",

@@ -57,10 +57,10 @@ class NgramFamily(TrainableFamily[Ngram]):
 
     def describe(self, name: str, record: ModelRecord) -> Claim:
         if not record["training"]:
-            return Claim(f"The model {name} was an n-gram model, queried through KenLM", ("heafield2011",))
+            return Claim(f"The model {name} was an n-gram model, scored as in KenLM", ("heafield2011",))
         order = record["training"]["order"]
         return Claim(
-            f"The model {name} was a {order}-gram model with modified Kneser-Ney smoothing, queried through KenLM",
+            f"The model {name} was a {order}-gram model with modified Kneser-Ney smoothing, scored as in KenLM",
             ("heafield2013", "heafield2011"),
         )
 
