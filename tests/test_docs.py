@@ -6,7 +6,7 @@ import re
 import manual
 import pytest
 import typer
-from manual import PAGES, ROOT, SLOW, TUTORIAL, find_blocks
+from manual import MAZE, PAGES, ROOT, SLOW, TUTORIAL, find_blocks
 
 import gardenpath
 from gardenpath.cli import app
@@ -17,7 +17,7 @@ QUICK_COMMANDS = [
     pytest.param(block, id=f"{page.name}: {block.split()[2]}")
     for page in PAGES
     for block in find_blocks(page, "console")
-    if page != TUTORIAL and not SLOW.search(block)
+    if page not in (TUTORIAL, MAZE) and not SLOW.search(block)
 ]
 
 

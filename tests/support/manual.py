@@ -27,6 +27,7 @@ import pandas as pd
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("[chb]*/README.md"))]
 TUTORIAL = ROOT / "docs/tutorial.md"
+MAZE = ROOT / "docs/maze.md"  # It is a tutorial too, with a test of its own.
 FACTORIAL = ROOT / "docs/factorial.md"  # It quotes the results of the tutorial.
 
 # An example that runs a whole study, or many simulations, is left to `make validate`.

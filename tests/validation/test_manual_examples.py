@@ -4,14 +4,14 @@ import shutil
 
 import manual
 import pytest
-from manual import FACTORIAL, PAGES, ROOT, SLOW, TUTORIAL, find_blocks
+from manual import FACTORIAL, MAZE, PAGES, ROOT, SLOW, TUTORIAL, find_blocks
 
 ON_PROVO = {ROOT / "docs/texts.md": "provo.yaml", ROOT / "docs/comparing.md": "power.yaml"}
 SLOW_COMMANDS = [
     pytest.param(block, id=page.name)
     for page in PAGES
     for block in find_blocks(page, "console")
-    if page != TUTORIAL and SLOW.search(block)
+    if page not in (TUTORIAL, MAZE) and SLOW.search(block)
 ]
 
 
@@ -26,7 +26,7 @@ def clone(tmp_path_factory):
 
 
 def test_the_quoted_rows_are_in_the_result_tables(clone):
-    others = (TUTORIAL, FACTORIAL, *ON_PROVO)
+    others = (TUTORIAL, FACTORIAL, MAZE, *ON_PROVO)
     assert sum(manual.check_result_tables(page, clone) for page in PAGES if page not in others) >= 6
 
 
