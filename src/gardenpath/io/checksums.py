@@ -15,11 +15,13 @@ _CLOCK_TICK_SECONDS = 2  # On some file systems, two changes within this time le
 
 def recall_checksum(file: Path) -> str:
     """Return a file's SHA-256. That of a large file is computed again only if the file has been written since."""
+    file = file.resolve()  # A link could be moved to another file meanwhile.
     status = file.stat()
     if status.st_size < _REMEMBERED_BYTES or time.time() - status.st_ctime < _CLOCK_TICK_SECONDS:
         return compute_checksum(file)
     # Copying can set the modification time back, but not the time of the last change of any kind.
-    state = [str(file.resolve()), status.st_size, [status.st_mtime_ns, status.st_ctime_ns]]
+    # Renaming a folder changes neither time, and then only the inode tells its files from those that they replace.
+    state = [str(file), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
     note = find_cache_folder() / "checksums" / hashlib.sha256(json.dumps(state).encode()).hexdigest()[:20]
     with suppress(OSError):
         if re.fullmatch(rb"[0-9a-f]{64}", noted := note.read_bytes()):
