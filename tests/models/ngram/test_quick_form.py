@@ -1,10 +1,12 @@
 """The quick form of an ARPA file, with KenLM as the oracle. Here even the smallest file gets one."""
 
+import errno
 import gzip
 import hashlib
 import json
 import os
 import shutil
+import zlib
 
 import numpy as np
 import pytest
@@ -129,6 +131,39 @@ def test_a_damaged_or_cut_off_quick_form_is_made_again(write, cache):
         stored.write_bytes(damaged)
         assert score(path) == expected
         assert stored.read_bytes() == whole
+
+
+def test_a_file_with_a_right_crc_that_is_no_whole_quick_form_is_made_again(write, cache):
+    path = write("m.arpa", SMALL)
+    expected = score(path)
+    (stored,) = cache.iterdir()
+    whole = stored.read_bytes()
+    for content in [b"some other file", *(whole[:end] for end in range(8, len(whole) - 12, 40))]:
+        stored.unlink()
+        stored.write_bytes(content + zlib.crc32(content).to_bytes(4, "little"))
+        assert score(path) == expected
+        assert stored.read_bytes() == whole
+
+
+def test_a_quick_form_of_another_version_is_not_used(write, monkeypatch, cache):
+    path = write("m.arpa", SMALL)
+    with monkeypatch.context() as later:
+        later.setattr(quick_form, "FORMAT", 2)
+        quick_form.write_quick_form(path)
+    assert score(path) == score_with_kenlm(path)
+    assert len(list(cache.iterdir())) == 1
+
+
+def test_a_full_cache_does_not_have_the_file_read_twice(write, monkeypatch, cache):
+    def fill_disk(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = write("m.arpa", SMALL)
+    expected = score_with_kenlm(path)
+    monkeypatch.setattr(quick_form, "_save_model", fill_disk)
+    monkeypatch.delattr(scorer, "Kenlm")
+    assert score(path) == expected
+    assert list(cache.iterdir()) == []
 
 
 def test_the_quick_form_of_an_earlier_content_is_not_used(write):

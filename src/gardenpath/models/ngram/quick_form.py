@@ -52,23 +52,28 @@ def open_quick_form(arpa: Path) -> SortedNgrams | None:
 
 
 def _add_to_cache(arpa: Path, checksum: str, cached: Path) -> SortedNgrams | None:
+    """Return the model if it was read, even if the cache then had no room for it."""
     left_to_kenlm = cached.with_suffix(".irregular")
+    model = None
     try:
         if left_to_kenlm.exists():
             return None
         with write_atomically(cached) as scratch:
             scratch.touch()  # If the cache cannot be written to, this fails before the long work.
-            model = read_arpa(arpa)
-            if recall_checksum(arpa) != checksum:
-                raise OSError(f"{arpa.name} changed while it was read")
+            model = _read_if_unchanged(arpa, checksum)
             _save_model(model, checksum, scratch)
     except IrregularArpa:
         with suppress(OSError):
             write_text(left_to_kenlm, "")
-        return None
     except OSError as error:
         log.info(f"No quick form of {arpa} could be kept in {cached.parent} ({error}), so it opens slowly.")
-        return None
+    return model
+
+
+def _read_if_unchanged(arpa: Path, checksum: str) -> SortedNgrams:
+    model = read_arpa(arpa)
+    if recall_checksum(arpa) != checksum:
+        raise OSError(f"{arpa.name} changed while it was read")
     return model
 
 
@@ -86,11 +91,11 @@ def _load_model(path: Path, arpa_checksum: str) -> SortedNgrams | None:
     """Return None unless the file is the undamaged quick form of the ARPA file with this checksum."""
     try:
         content = _map_into_memory(path)
-    except OSError:
+        if len(content) <= _CRC_BYTES or _compute_crc(content[:-_CRC_BYTES]) != content[-_CRC_BYTES:].to_pybytes():
+            return None
+        table = pa.ipc.open_stream(content[:-_CRC_BYTES]).read_next_batch()
+    except (OSError, pa.ArrowInvalid, StopIteration):  # The last means that the table has no rows.
         return None
-    if len(content) <= _CRC_BYTES or _compute_crc(content[:-_CRC_BYTES]) != content[-_CRC_BYTES:].to_pybytes():
-        return None
-    table = pa.ipc.open_stream(content[:-_CRC_BYTES]).read_next_batch()
     metadata = {key.decode(): value.decode() for key, value in table.schema.metadata.items()}
     if metadata["format"] != str(FORMAT) or metadata["arpa"] != arpa_checksum:
         return None
