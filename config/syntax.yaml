@@ -1,9 +1,35 @@
-# This study asks what syntactic supervision adds. Its three models learn from the same words, those of the GUM treebank.
+# This study asks what syntactic supervision adds. Its three models learn from the same words, those of the GUM treebank,
+# with the same width and the same schedule.
 title: An RNNG, an LSTM and a supertag LSTM on the same text
 models:
-  - {name: rnng, type: rnng, treebank: gum, hidden_size: 128, epochs: 10, batch_tokens: 1000}
-  - {name: lstm, type: lstm, corpus: gum, hidden_size: 128, embedding_size: 128, dropout: 0.3, epochs: 10, batch_tokens: 1000}
-  - {name: supertag-lstm, type: lstm, corpus: gum, supertags: gum, hidden_size: 128, embedding_size: 128, dropout: 0.3, epochs: 10, batch_tokens: 1000}
+  - name: rnng
+    type: rnng
+    treebank: gum
+    test_trees: 200
+    hidden_size: 128
+    dropout: 0.3
+    epochs: 6
+    batch_tokens: 700
+    learning_rate: 0.01
+  - name: lstm
+    type: lstm
+    corpus: gum
+    embedding_size: 128
+    hidden_size: 128
+    dropout: 0.3
+    epochs: 6
+    batch_tokens: 700
+    learning_rate: 0.01
+  - name: supertag-lstm
+    type: lstm
+    corpus: gum
+    supertags: gum
+    embedding_size: 128
+    hidden_size: 128
+    dropout: 0.3
+    epochs: 6
+    batch_tokens: 700
+    learning_rate: 0.01
 suites: [hu2020]
 contrasts:
   cleft: ["(6;%np_mismatch%) > (6;%np_match%)", "(6;%vp_mismatch%) > (6;%vp_match%)"]

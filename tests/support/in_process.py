@@ -59,9 +59,14 @@ def run_jobs(study_file, published=(), out=None, all_formats=False):
         requests = [output for step in plan.steps_with_sentences for output in plan.list_outputs(step)]
         run("list_sentences", sentences, {"requests": requests})
     scores = plan.list_word_scores(plan.scored_models)
+    cache_filling_steps = [step for step in plan.steps if isinstance(step, ScoringStep) and step.scores_sentences]
+    for step in cache_filling_steps:
+        for output in plan.list_outputs(step):
+            inputs = plan.name_outputs(step.needs) | {"sentences": sentences}
+            run("score", [output], inputs, step, **wildcards_of_shard(output))
     for output in scores:
         run("score_words", [output], {"sentences": sentences}, **wildcards_of_shard(output))
-    for step in plan.steps:
+    for step in (step for step in plan.steps if step not in cache_filling_steps):
         for output in plan.list_outputs(step):
             inputs, model = plan.name_outputs(step.needs), Path(output).name
             if isinstance(step, ScoringStep):

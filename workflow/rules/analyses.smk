@@ -36,6 +36,7 @@ for step in SCORING_STEPS:
         input:
             **plan.name_outputs(step.needs),
             trained=list_folder_if_trained,
+            sentences=[plan.path("work/sentences")] if step.scores_sentences else [],
             record=rerun_unless_current(step.name),
         output:
             directory(plan.path(f"work/{step.folder}/{{model}}/{{shard}}-of-{{shards}}")),

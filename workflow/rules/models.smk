@@ -42,6 +42,7 @@ rule score_words:
     input:
         trained=list_folder_if_trained,
         sentences=[plan.path("work/sentences")],
+        filled_cache=lambda wildcards: plan.list_cache_filling_outputs(wildcards.model),
         record=rerun_unless_current("score_words"),
     output:
         directory(plan.path("work/scores/{model}/{shard}-of-{shards}")),

@@ -68,9 +68,12 @@ class ScoringStep(Step):
 
     Attributes:
         applies_to: Returns whether the step has a job for a model, if it does not for every one.
+        scores_sentences: Whether the step is given the sentences whose words the study scores, and leaves their scores
+            in the cache. The model's own job of scoring them then waits for it, and computes nothing again.
     """
 
     applies_to: Callable[[ModelSettings], bool] = lambda model: True
+    scores_sentences: bool = False
 
 
 class AnalysingStep(Step):

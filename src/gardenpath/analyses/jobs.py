@@ -1,7 +1,7 @@
 """What the functions of an analysis are given, and what they return."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, cast
@@ -10,6 +10,7 @@ import pandas as pd
 
 from gardenpath.analyses.interface import Facts, Keys, PreparingStep, Run
 from gardenpath.models.settings import ModelSettings
+from gardenpath.text import Sentence
 
 if TYPE_CHECKING:
     from gardenpath.models.protocol import Scorer
@@ -42,12 +43,16 @@ class Job(Generic[Keys]):
 
 @dataclass(frozen=True)
 class ScoringJob(Job[Keys]):
-    """A job that has one model at hand, and scores the part `shard` (from 0) of `shards` parts of the stimuli."""
+    """A job that has one model at hand, and scores the part `shard` (from 0) of `shards` parts of the stimuli.
+
+    If its step `scores_sentences`, then `sentences` has those of all the parts.
+    """
 
     model: ModelSettings
     scorer: "Scorer"
     shard: int
     shards: int
+    sentences: Sequence[Sentence] = ()
 
 
 @dataclass(frozen=True)

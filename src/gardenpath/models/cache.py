@@ -84,6 +84,11 @@ class CachedModel(DeviceScorer):
 
         return (start_scoring(self.model, list(new.values())) if new else mark_as_done([])).then(store_and_join)
 
+    def store_scores(self, sentences: Sequence[Sentence], scores: Ragged) -> None:
+        """Keep scores that the model has computed on its way to something else."""
+        keys = [self._compute_key(sentence, sentence.wanted) for sentence in sentences]
+        self._write_blobs(dict(zip(keys, _split_into_blobs(scores), strict=True)))
+
     def _read_blobs(self, keys: list[bytes]) -> dict[bytes, bytes]:
         """Return the bytes of the tokens that are stored, undamaged, under any of the keys."""
         blobs: dict[bytes, bytes] = {}

@@ -108,8 +108,7 @@ class Plan:
         if step not in self.steps:
             return []
         if isinstance(step, ScoringStep):
-            scored = [name for name, model in self.models.items() if step.applies_to(model)]
-            return self._list_shards(step.folder, scored, [step])
+            return self._list_scoring_outputs(step, self.models)
         if isinstance(step, AnalysingStep):
             return [self.path(f"work/{step.folder}/{model}") for model in self.scored_models]
         if isinstance(step, NetworkStep):
@@ -126,6 +125,18 @@ class Plan:
 
     def list_word_scores(self, models: Iterable[str]) -> list[str]:
         return self._list_shards("scores", models, self.steps_with_sentences)
+
+    def list_cache_filling_outputs(self, model: str) -> list[str]:
+        """Return the folders of the jobs that leave the model's scores of the study's sentences in the cache."""
+        steps = [step for step in self.steps if isinstance(step, ScoringStep) and step.scores_sentences]
+        return [output for step in steps for output in self._list_scoring_outputs(step, [model])]
+
+    def _list_scoring_outputs(self, step: ScoringStep, models: Iterable[str]) -> list[str]:
+        models = [name for name in models if step.applies_to(self.models[name])]
+        if not step.scores_sentences:
+            return self._list_shards(step.folder, models, [step])
+        scored = [name for name in models if name in self.scored_models]
+        return self._list_shards(step.folder, scored, self.steps_with_sentences)
 
     def _list_shards(self, name: str, models: Iterable[str], steps: list[Step]) -> list[str]:
         paths = []

@@ -10,6 +10,7 @@ from text_studies import simulate_readings
 
 import gardenpath
 from gardenpath.analyses.overview.report import report_on_models_and_words
+from gardenpath.models.rnng import scorer
 from gardenpath.report.sections import Widget
 from gardenpath.study import load_study
 
@@ -71,6 +72,17 @@ def test_the_effect_of_doubling_the_beams_is_that_of_scoring_twice(results):
     np.testing.assert_allclose(found, [change.mean(), change.abs().mean(), change.abs().max()], atol=1e-4)
     assert row["bracket_f1"] == json.loads((STORED / "model.json").read_text())["brackets"]["f1"]
     assert "beam search (action beam 2," in " ".join(claim.text for claim in assemble_document(results).claims)
+
+
+def test_a_study_searches_its_sentences_once_for_parses_and_surprisals(tmp_path, monkeypatch):
+    searched, search = [], scorer.search_sentences
+    monkeypatch.setattr(scorer, "search_sentences", lambda *given: searched.append(len(given[2])) or search(*given))
+    model = RNNG | {"action_beam": 11}  # No other test has left this model's scores in the cache.
+    study = write_study(tmp_path, models=[model], suites="suite.json", parses={"doubled_sentences": 0})
+    words = run_jobs(study).select("surprisal")
+    assert searched == [4]
+    alone = gardenpath.score_words(STORED, list(words["sentence"].unique()), cache=False, action_beam=11)
+    np.testing.assert_allclose(words["surprisal_bits"], alone["surprisal_bits"], atol=1e-4)
 
 
 def test_the_words_of_natural_texts_are_parsed_under_the_names_of_their_sentences(tmp_path):

@@ -106,7 +106,11 @@ def test_the_stored_model_gives_the_values_that_it_gave():
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"format": 2}, "upgrade"), ({"words": []}, "whole model"), ({"other": 1}, "whole model")]
+    ("change", "message"),
+    [
+        ({"format": 2}, "upgrade"),
+        *((change, "whole model") for change in ({"words": []}, {"other": 1}, {"max_opens": 0}, {"labels": None})),
+    ],
 )
 def test_a_newer_or_damaged_folder_is_refused(tmp_path, change, message):
     symbols = shutil.copytree(STORED, tmp_path / "model") / "symbols.json"
@@ -132,7 +136,7 @@ def test_each_sentence_of_a_text_is_parsed_alone_and_only_as_far_as_it_is_wanted
     assert np.isfinite(tokens["bits"]).tolist() == [False] * 4 + [True] * 2 + [False] * 6
     assert tokens["bits"][5] == pytest.approx(whole[4], abs=1e-4)
 
-    parses = load_scorer().parse([text], count=10)
+    _, parses = load_scorer().score_and_parse([text], count=10)
     leaves = {
         parse.word: " ".join(part.rstrip(")") for part in parse.brackets.split() if not part.startswith("("))
         for parse in parses
@@ -151,7 +155,7 @@ def test_a_search_that_is_left_without_a_parse_gives_missing_values_and_a_warnin
     missing = tabulate_surprisals(scorer, texts)["surprisal_bits"].isna()
     assert missing.tolist() == [False, False, True, True, True, False, False, False]
     assert "without any parse" in notes[0]
-    assert {parse.word for parse in scorer.parse(texts[:1], count=1)} == {0, 1}
+    assert {parse.word for parse in scorer.score_and_parse(texts[:1], count=1)[1]} == {0, 1}
 
 
 def test_the_beams_act_in_commands_and_are_part_of_the_cache_key(write):

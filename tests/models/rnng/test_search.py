@@ -210,6 +210,15 @@ def test_a_shared_prefix_is_searched_once(monkeypatch):
     assert sorted(read) == [1, 2, 3, 4, 5, 6]
 
 
+def test_no_more_than_a_hundred_phrases_are_open():
+    network = build_network(layers=1)
+    network.action_layer.bias[FIRST_OPEN:] += 50
+    network.action_layer.bias[REDUCE] -= 50
+    ((pack, searched),) = search_sentences(network, Beams(1, 1, 0, max_opens=8), Ragged.from_lists([[1] * 20]))
+    (((actions, _),),) = searched.list_derivations(pack.nodes[-1:], 1)
+    assert sum(action >= FIRST_OPEN for action in actions) == 100 and np.isfinite(searched.nats).all()
+
+
 def test_all_next_words_and_the_end_share_the_whole_probability():
     network = build_network(layers=1)
     network.action_layer.bias[FIRST_OPEN:] -= 12  # Then the limit on opening phrases cuts off next to nothing.

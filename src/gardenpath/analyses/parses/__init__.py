@@ -1,7 +1,6 @@
 """The parses that an RNNG holds word by word, and two checks of its search. Any RNNG among the models asks for this."""
 
 from gardenpath.analyses.interface import Analysis, ScoringStep
-from gardenpath.analyses.linking import READ_TRIALS
 from gardenpath.analyses.parses import tables
 from gardenpath.analyses.parses.settings import ParseKeys, find_idle_settings, is_parser
 from gardenpath.analyses.suites import READ_SUITES
@@ -11,9 +10,10 @@ PARSE_SENTENCES = ScoringStep(
     function="gardenpath.analyses.parses.parsing:parse_shard_of_sentences",
     folder="parses",
     settings=("parses",),
-    needs=(READ_SUITES, READ_TRIALS),
+    needs=(READ_SUITES,),
     writes=(tables.PARSES, tables.DOUBLED_BEAMS),
     applies_to=is_parser,
+    scores_sentences=True,
 )
 
 PARSES = Analysis(

@@ -10,7 +10,7 @@ from gardenpath.analyses.jobs import ScoringJob, Tables
 from gardenpath.analyses.parses.settings import ParseKeys
 from gardenpath.analyses.parses.tables import DOUBLED_BEAMS, PARSES
 from gardenpath.analyses.suites.reading import restore_suites
-from gardenpath.analyses.words import SENTENCES, restore_sentences
+from gardenpath.models.cache import CachedModel
 from gardenpath.models.loading import load_scorer
 from gardenpath.models.protocol import Scorer
 from gardenpath.models.rnng.scorer import RnngScorer
@@ -25,15 +25,12 @@ _WORDS_OF_A_LONG_SENTENCE = 30  # In the sample for the doubled beams, a longer 
 
 
 def parse_shard_of_sentences(job: ScoringJob[ParseKeys]) -> Tables:
-    if not job.stages:  # The study has neither suites nor human data.
-        return {}
-    sentences = restore_sentences(pd.concat(stage.tables[SENTENCES.name] for stage in job.stages.values()))
     model, settings = cast(Rnng, job.model), job.study.parses
     tables = {}
-    if settings.per_word and (to_parse := _take_shard(sentences, job)):
+    if settings.per_word and (to_parse := _take_shard(job.sentences, job)):
         critical_words = _find_critical_words(restore_suites(job))
         tables[PARSES.name] = _tabulate_parses(model, to_parse, settings.per_word, critical_words)
-    if sample := _take_shard(_draw_sample(sentences, settings.doubled_sentences), job):
+    if sample := _take_shard(_draw_sample(job.sentences, settings.doubled_sentences), job):
         tables[DOUBLED_BEAMS.name] = _tabulate_doubled_beams(model, job.scorer, sample)
     return tables
 
@@ -70,12 +67,13 @@ def _find_critical_words(suites: Sequence[Suite]) -> set[tuple[str, int]]:
 def _tabulate_parses(
     model: Rnng, sentences: Sequence[Sentence], count: int, critical_words: set[tuple[str, int]]
 ) -> pd.DataFrame:
-    # The score cache holds no parses, so this needs the model itself.
-    parser = cast(RnngScorer, load_scorer(model.model_copy(update={"context_limit": None})))
+    # The cache holds no parses, so this needs the model itself. The same search gives the surprisals, which it can hold.
+    cached = cast(CachedModel, load_scorer(model.model_copy(update={"context_limit": None}), cache=True))
     with ProgressBar(len(sentences), desc="Parsing", unit="sentence", delay=3) as progress_bar:
         progress_bar.start_step(len(sentences))
-        parses = parser.parse(sentences, count)
+        scores, parses = cast(RnngScorer, cached.model).score_and_parse(sentences, count)
         progress_bar.update(len(sentences))
+    cached.store_scores(sentences, scores)
     rows = []
     for parse in parses:
         text, (start, end) = sentences[parse.text].text, sentences[parse.text].spans[parse.word]

@@ -9,7 +9,8 @@ _EXPLANATION = (
     "An RNNG predicts each word from the parses that it holds of the words so far. It can keep only the most probable "
     "parses, and the beams say how many. Its surprisals are therefore estimates. If they move much when the beams are "
     "doubled, raise ‘action_beam’ and ‘word_beam’. Bracket F1 is 100% if the model finds exactly the phrases of the "
-    "treebank’s held-out trees."
+    "treebank’s held-out trees. Do not compare an RNNG’s test perplexity with that of another kind of model: it is "
+    "measured on just those trees’ sentences, and the RNNG must also predict the case and ending of an unknown word."
 )
 _DECIMALS = {"bracket_f1": 3, "mean_absolute_change_bits": 2}
 

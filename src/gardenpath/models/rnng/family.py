@@ -66,7 +66,7 @@ class RnngFamily(TrainableFamily[Rnng]):
             )
             refuse_cut_off_safetensors(folder / WEIGHTS)
             network.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
-        except (OSError, KeyError, TypeError, RuntimeError, safetensors.SafetensorError) as error:
+        except (OSError, KeyError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
             raise GardenpathError(
                 f"{folder} does not hold a whole model ({shorten_error(error)}). Copy or train it again."
             ) from error

@@ -13,7 +13,7 @@ from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.models.protocol import ModelInfo, create_tokens
 from gardenpath.models.rnng.actions import format_parse
 from gardenpath.models.rnng.network import RnngNetwork
-from gardenpath.models.rnng.search import Beams, SearchedPrefixes, search_sentences
+from gardenpath.models.rnng.search import Beams, Derivation, SearchedPrefixes, search_sentences
 from gardenpath.models.rnng.settings import Rnng
 from gardenpath.models.rnng.symbols import Symbols
 from gardenpath.models.stored import Manifest
@@ -21,7 +21,7 @@ from gardenpath.models.tokens.words import Words, join_spans
 from gardenpath.neural.devices import choose_device
 from gardenpath.neural.inference.prefix_tree import Pack
 from gardenpath.progress import advance_step
-from gardenpath.ragged import Ragged
+from gardenpath.ragged import Indexes, Ragged
 from gardenpath.text import Sentence
 
 MAX_SENTENCE_TOKENS = 1000
@@ -43,6 +43,7 @@ class _Encoded(NamedTuple):
     tokens: Ragged
     spellings: list[str]
     ids: list[int]
+    finished_words: list[tuple[int, int | None]]  # a token's text and the word that it ends: None for `did` in `didn't`
     places: Ragged
 
 
@@ -68,37 +69,39 @@ class RnngScorer:
         }
 
     def score(self, sentences: Sequence[Sentence]) -> Ragged:
+        tokens, _ = self.score_and_parse(sentences, count=0)
+        return tokens
+
+    def score_and_parse(self, sentences: Sequence[Sentence], count: int) -> tuple[Ragged, list[Parse]]:
+        """Return the scored tokens, and the `count` most probable parses after each word, from one search.
+
+        A parse's probability is its share of the word beam.
+        """
         encoded = self._encode(sentences)
         bits = encoded.tokens.values["bits"]
+        parses: list[Parse] = []
         for pack, searched in self._search(encoded):
             bits[encoded.places.values[pack.rows]] = searched.nats[pack.nodes] / math.log(2)
+            if count:
+                parses += self._list_parses(encoded, pack.rows, searched.list_derivations(pack.nodes, count))
         if np.isnan(bits[encoded.places.values]).any():
             log.warning(
                 f"{self.name}: the search was left without any parse for some words, so their surprisals and those of "
                 "the rest of their sentences are missing. Try 'precision: float64', or train the model again."
             )
-        return encoded.tokens
+        return encoded.tokens, sorted(parses)
 
-    def parse(self, sentences: Sequence[Sentence], count: int) -> list[Parse]:
-        """Return the `count` most probable parses after each word. Their probabilities are shares of the word beam."""
-        encoded = self._encode(sentences)
-        text_of_token = encoded.tokens.find_rows().tolist()
-        word_ending_at = [{end: word for word, (_, end) in enumerate(sentence.spans)} for sentence in sentences]
-        token_ends = encoded.tokens.values["end"].tolist()
-        first_tokens = encoded.places.values - encoded.places.find_columns()
-        parses = []
-        for pack, searched in self._search(encoded):
-            derivations = searched.list_derivations(pack.nodes, count)
-            tokens = encoded.places.values[pack.rows].tolist()
-            for first, token, of_token in zip(first_tokens[pack.rows].tolist(), tokens, derivations, strict=True):
-                text = text_of_token[token]
-                word = word_ending_at[text].get(token_ends[token])
-                if word is None:  # The word goes on, as `did` does in `didn't`.
-                    continue
-                for rank, (actions, probability) in enumerate(of_token, 1):
-                    brackets = format_parse(actions, self.symbols.labels, encoded.spellings[first : token + 1])
-                    parses.append(Parse(text, word, rank, probability, brackets))
-        return sorted(parses)
+    def _list_parses(self, encoded: _Encoded, rows: Indexes, derivations: list[list[Derivation]]) -> Iterator[Parse]:
+        """`derivations[i]` are those that end with the token `encoded.places.values[rows[i]]`."""
+        tokens = encoded.places.values[rows]
+        first_tokens = tokens - encoded.places.find_columns()[rows]
+        for first, token, of_token in zip(first_tokens.tolist(), tokens.tolist(), derivations, strict=True):
+            text, word = encoded.finished_words[token]
+            if word is None:
+                continue
+            for rank, (actions, probability) in enumerate(of_token, 1):
+                brackets = format_parse(actions, self.symbols.labels, encoded.spellings[first : token + 1])
+                yield Parse(text, word, rank, probability, brackets)
 
     def _search(self, encoded: _Encoded) -> Iterator[tuple[Pack, SearchedPrefixes]]:
         ids = np.array(encoded.ids, dtype=np.intp)[encoded.places.values]
@@ -126,7 +129,11 @@ class RnngScorer:
                 if max(start, first) < min(end, stop):
                     places.append(range(offset + start, offset + min(end, stop)))
                     self._check_length(spellings[places[-1].start : places[-1].stop])
-        return _Encoded(tokens, spellings, ids, Ragged.from_lists(places))
+        finished_words = []
+        for number, (text, encoding) in enumerate(zip(texts, encodings, strict=True)):
+            word_ending_at = {end: word for word, (_, end) in enumerate(text.spans)}
+            finished_words += [(number, word_ending_at.get(end)) for _, end in encoding.spans]
+        return _Encoded(tokens, spellings, ids, finished_words, Ragged.from_lists(places))
 
     def _find_id(self, word: str, spelling: str, is_unknown: bool) -> int:
         if not is_unknown:

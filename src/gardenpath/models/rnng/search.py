@@ -24,6 +24,7 @@ from gardenpath.ragged import Indexes, Ragged
 _HYPOTHESES_AT_ONCE = {"cpu": 4_000, "gpu": 100_000}
 # The store keeps about three nodes for each word in a word beam. This bounds its size.
 _STORED_NUMBERS = {"cpu": 20_000_000, "gpu": 200_000_000}
+_MAX_OPEN_PHRASES = 100  # A network that has hardly learned would else nest phrases without end.
 
 
 @dataclass(frozen=True)
@@ -128,9 +129,10 @@ class SearchedPrefixes:
         outputs = self.stacks.read_outputs(nodes)
         scores = self.network.score_actions(outputs, self.stacks.get_top_sizes(nodes))
         scores[:, GENERATE] += self.network.score_words(outputs, words[rows])
+        open_phrases, opens_in_a_row = self.stacks.count_open_phrases(nodes), self.stacks.count_opens_in_a_row(nodes)
         # Closing the last phrase ends the sentence. That keeps its probability, but cannot lead to this word.
-        scores[:, REDUCE].masked_fill_(self.stacks.count_open_phrases(nodes) == 1, -torch.inf)
-        has_opened_enough = self.stacks.count_opens_in_a_row(nodes) >= self.beams.max_opens
+        scores[:, REDUCE].masked_fill_(open_phrases == 1, -torch.inf)
+        has_opened_enough = (opens_in_a_row >= self.beams.max_opens) | (open_phrases >= _MAX_OPEN_PHRASES)
         scores[:, FIRST_OPEN:].masked_fill_(has_opened_enough[:, None], -torch.inf)
         candidates = scores.new_full((*live.scores.shape, scores.shape[1]), -torch.inf)
         candidates[rows, columns] = _drop_nan(scores + live.scores[rows, columns, None])

@@ -1,8 +1,11 @@
 """What an RNNG can generate: its phrase labels, its words and its classes of unknown words. It is stored as JSON."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
+
+from pydantic import ConfigDict, PositiveInt
+from pydantic.dataclasses import dataclass
 
 from gardenpath.errors import GardenpathError
 from gardenpath.io.files import read_json, write_json
@@ -11,14 +14,14 @@ from gardenpath.models.rnng.unknown_words import classify_word
 FORMAT = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, config=ConfigDict(extra="forbid"))
 class Symbols:
     """The classes have the first ids, and the words follow in order of frequency."""
 
     labels: list[str]
     unknown_classes: list[str]
     words: list[str]
-    max_opens: int
+    max_opens: PositiveInt
     """The most phrases that any training tree opens in a row. The search opens no more."""
 
     @property

@@ -19,9 +19,8 @@ from gardenpath.text import Sentence
 
 
 def score_words(context: JobContext) -> None:
-    (listed,) = context.load_inputs("sentences")
     shard, shards = context.shard
-    numbered = enumerate(restore_sentences(listed.tables[SENTENCES.name]), 1)
+    numbered = enumerate(_load_sentences(context), 1)
     sentences = {number: sentence for number, sentence in numbered if _choose_shard(sentence, shards) == shard}
     with take_turns_on_gpus(context.model.name):
         scorer = loading.load_scorer(context.model, both_boundaries=True, cache=True)
@@ -35,7 +34,9 @@ def run_scoring_step(context: JobContext) -> None:
     with take_turns_on_gpus(model.name):
         scorer = loading.load_scorer(model, cache=True)
         of_loading = list(context.notes)
-        tables = context.call_step(ScoringJob, model=model, scorer=scorer, shard=shard, shards=shards)
+        tables = context.call_step(
+            ScoringJob, model=model, scorer=scorer, shard=shard, shards=shards, sentences=_load_sentences(context)
+        )
     # The report lists the warnings of all models together.
     context.notes[:] = [note if note in of_loading else _name_model(note, model.name) for note in context.notes]
     context.save(label_with_model(model.name, tables), context.step.writes, _record_model(context, scorer))
@@ -58,6 +59,12 @@ def run_network_step(context: JobContext) -> None:
     if checkpoint.is_dir():
         shutil.rmtree(checkpoint)
     checkpoint.unlink(missing_ok=True)
+
+
+def _load_sentences(context: JobContext) -> list[Sentence]:
+    """Return the sentences whose words the study scores, if they are among the job's inputs."""
+    stages = context.load_inputs("sentences")
+    return [sentence for stage in stages for sentence in restore_sentences(stage.tables[SENTENCES.name])]
 
 
 def _name_model(note: str, model: str) -> str:
