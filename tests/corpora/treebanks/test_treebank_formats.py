@@ -126,6 +126,24 @@ def test_each_format_of_tagged_text_gives_the_same_tags(write, kind):
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Owls\tNP\t\n"\tQ\t\n\t\t\nOh\tS\t\n',
+        ' Owls \t NP \n " \t Q \n \nOh\tS',
+        'Owls\tNP\n""""\tQ\n\t\nOh\tS\n',
+        '"Owls"\t"NP"\n"\\""\t"Q"\n""\t""\n"Oh"\t"S"\n',
+        'Owls|NP  "|Q\t\nOh|S\n',
+    ],
+    ids=["trailing tabs", "padding", "from a spreadsheet", "from R", "spaces between piped words"],
+)
+def test_padding_and_quoting_do_not_turn_tagged_text_into_other_words(write, text):
+    file = write("a.txt", text)
+    assert looks_like_treebank(file)
+    expected = [(("Owls", '"'), ("NP", "Q")), (("Oh",), ("S",))]
+    assert [(sentence.words, sentence.tags) for sentence in read_treebank_file(file)] == expected
+
+
 def test_an_underscore_is_no_tag(write):
     assert read_treebank_file(write("a", "Owls\tNP\nhunt\t_\n"))[0].tags == ("NP", None)
 

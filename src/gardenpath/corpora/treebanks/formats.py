@@ -29,7 +29,7 @@ FORMATS = (
     Format(
         r"(\((?!\t\()|[^\t(][^\t]*)\t[^\t]+((\t[^\t]+){5})?", r"(\S+\t\S+((\t\S+){5})?\n)+\n", tagged.parse_tag_columns
     ),
-    Format(r"([^\s|]++\|\S++\s*+)++", r"([^\s|]++\|\S++ )++[^\s|]++\|\S++ ?\n", tagged.parse_piped_tags),
+    Format(r"([^\s|]++\|\S++\s*+)++", r"([^\s|]++\|\S++ )++[^\s|]++\|\S++\n", tagged.parse_piped_tags),
     Format(
         r"\(.*",
         r"(\(\s*)?(\([A-Z][^\s()]*+\s*+)+\([^\s()]++\s++[^\s()]++\s*\)",
@@ -62,7 +62,8 @@ def looks_like_treebank(file: Path) -> bool:
     sample = re.sub("[\0\ufeff]", "", read_first_bytes(file, _SAMPLE_BYTES).decode("utf-8", "ignore"))
     sample = re.sub("\r+\n|\r", "\n", sample)
     number, _ = _find_first_line(sample)
-    start = "\n".join(sample.split("\n")[max(number - 1, 0) :]).lstrip()
+    lines = tagged.clear_empty_rows(sample).split("\n")[max(number - 1, 0) :]
+    start = "\n".join("\t".join(" ".join(cell.split()) for cell in line.strip().split("\t")) for line in lines)
     return any(re.match(candidate.clear_start, start) for candidate in FORMATS)
 
 

@@ -11,17 +11,20 @@ from gardenpath.errors import GardenpathError, quote_excerpt
 MEANING_BANK_COLUMNS = 7
 _MEANING_BANK_TAG_COLUMN = 4
 _CCGBANK_LEAF = re.compile(r"\(<L (\S+) \S+ \S+ (\S+) \S+>\)")  # category, two parts of speech, word, category
+_QUOTED_CELL = re.compile(r'"(.+)"')
+_ESCAPED_QUOTE = re.compile(r'["\\]"')  # A spreadsheet doubles a quote, and R puts a backslash before it.
+_EMPTY_ROW = re.compile(r'^""\t""$', re.MULTILINE)
 
 
 def parse_tag_columns(text: str, file: Path) -> list[TaggedSentence]:
     """Read a line for each word: the word and its tag, or the seven columns of the Parallel Meaning Bank."""
     sentences = []
     column_count = 0
-    for block in split_into_blocks(text, file):
+    for block in split_into_blocks(clear_empty_rows(text), file):
         lines = [line for line in block if not is_comment(line.text)]
         pairs: list[tuple[str, str | None]] = []
         for line in lines:
-            cells = [cell.strip() for cell in line.text.rstrip().split("\t")]
+            cells = [_unquote_cell(cell.strip()) for cell in line.text.rstrip().split("\t")]
             column_count = column_count or len(cells)
             if len(cells) != column_count or column_count not in (2, MEANING_BANK_COLUMNS) or not all(cells[:5]):
                 raise _explain_bad_line(line, file, "Write each word, a tab and its tag on a line of their own.")
@@ -32,6 +35,16 @@ def parse_tag_columns(text: str, file: Path) -> list[TaggedSentence]:
         if pairs:
             sentences.append(_make_sentence(pairs, file, block[0].number))
     return sentences
+
+
+def clear_empty_rows(text: str) -> str:
+    """Return the text with an empty line in the place of each row of empty cells in quotes."""
+    return _EMPTY_ROW.sub("", text)
+
+
+def _unquote_cell(cell: str) -> str:
+    quoted = _QUOTED_CELL.fullmatch(cell)
+    return _ESCAPED_QUOTE.sub('"', quoted[1]) if quoted else cell
 
 
 def is_comment(line: str) -> bool:
