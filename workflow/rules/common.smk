@@ -20,7 +20,7 @@ TRAINING_JOB = SCORING_JOB | {"runtime": 720}
 
 
 def count_model_threads(wildcards):
-    return plan.count_threads(wildcards.model, None if is_on_cluster() else workflow.cores)
+    return plan.count_threads(wildcards.model, None if is_on_cluster() else workflow.resource_settings.cores)
 
 
 def list_model_folders(models):

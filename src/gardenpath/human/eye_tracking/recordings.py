@@ -137,7 +137,7 @@ def _holds_numbers(sheet: Sheet, name: str) -> bool:
 def _holds_sentences(sheet: Sheet, name: str, joiner: str) -> bool:
     """A column such as `text` or `sent` often holds only a number or a name."""
     cells = _sample_filled_cells(sheet, name)
-    return bool(cells.str.contains(r"\S \S|[^\x00-\x{2e7f}]" if joiner else r"[^\x00-\x7f]").mean() > 0.5)
+    return bool(cells.str.contains("\\S \\S|[^\\x00-\u2e7f]" if joiner else r"[^\x00-\x7f]").mean() > 0.5)
 
 
 def _number_trials(sheet: Sheet, roles: dict[str, str]) -> np.ndarray:

@@ -161,7 +161,7 @@ class Sheet:
         text = self.cells[column]
         missing = text.str.lower().isin(MISSING)
         text = text.mask(missing, "0").str.replace("−", "-")
-        text = text.str.replace(r"(\d)[ '’\x{a0}\x{202f}](\d{3})", r"\1\2", regex=True)  # as in 1 234
+        text = text.str.replace("([0-9])[ '’\xa0\u202f]([0-9]{3})", r"\1\2", regex=True)  # as in 1 234
         if text.str.contains("[.,]").any():
             problem = "is a list of values, as when a key was pressed twice. Keep only the value that counts."
             self.refuse(text.str.startswith("["), column, problem)
