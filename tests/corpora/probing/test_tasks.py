@@ -1,5 +1,8 @@
 """All sentences here are model-written."""
 
+import random
+from contextlib import suppress
+
 import openpyxl
 import pytest
 from probing_tasks import conllu_line, write_treebank
@@ -194,3 +197,43 @@ def test_a_task_that_cannot_be_probed_is_refused(write):
         file = write("few.csv", "sentence,label,start\n" + "".join(f"owl {n},x,1\n" for n in range(count)))
         with pytest.raises(GardenpathError, match=message):
             read_task(TaskSource(task="spans", source=str(file)), 100)
+
+
+def test_a_test_file_that_is_trained_on_is_pointed_out(tmp_path, notes):
+    for name in ("dev", "test"):
+        write_treebank(tmp_path / f"toy-{name}.conllu", 20)
+    read_task(TaskSource(task="upos", source=str(tmp_path)), 100)
+    assert "toy-test.conllu was trained on" in notes[0]
+    notes.clear()
+    read_task(TaskSource(task="upos", source=str(tmp_path / "toy-dev.conllu")), 100)
+    assert not notes
+
+
+def test_a_test_file_replaces_the_test_rows_of_a_sheet(write):
+    rows = [f"owl {n},{n % 2},1,{'train' if n < 20 else 'test'}\n" for n in range(25)]
+    source = write("a.csv", "sentence,label,start,split\n" + "".join(rows))
+    test = write("b.csv", "sentence,label,start\nbat 1,1,1\nbat 2,0,1\n")
+    task = read_task(TaskSource(task="spans", source=str(source), test=str(test)), 100)
+    assert task.split_sizes == (18, 2, 2) and list_texts_of_splits(task)[2] == {"bat 1", "bat 2"}
+
+
+@pytest.mark.parametrize(
+    ("read", "name", "content"),
+    [
+        (read_span_sheet, "a.csv", 'sentence,span,start,end2,start2,label\n"Oh, an owl.",owl,3,2,1,x\na b,,1,,2,y\n'),
+        (read_entities, "a.iob2", "# text = Ann Lee.\n1\tAnn\tB-PER\n2\tLee\tI-PER\n3\t.\tO\n\n1\t#\tS-ORG\n"),
+    ],
+    ids=["spans", "entities"],
+)
+def test_a_damaged_file_is_refused_or_gives_spans_inside_its_sentences(write, read, name, content):
+    rng, pieces, example_count = random.Random(0), ["", *'0129,."#-B \t\n\u00a0\u200b\u0301'], 0
+    for _ in range(120):
+        characters = list(content)
+        for _ in range(rng.randint(1, 3)):
+            characters[rng.randrange(len(characters))] = rng.choice(pieces)
+        with suppress(GardenpathError):
+            for each in read(write(name, "".join(characters))):
+                spans = [span for example in each.examples for span in example.spans]
+                assert all(0 <= start < stop <= len(each.sentence.words) for start, stop in spans)
+                example_count += len(each.examples)
+    assert example_count > 10

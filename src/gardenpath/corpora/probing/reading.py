@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from gardenpath.corpora.corpus_files import TEST, TRAIN, VALID, SplitOfFile
 from gardenpath.corpora.probing.entities import read_entities
 from gardenpath.corpora.probing.settings import SPANS, TaskSource
 from gardenpath.corpora.probing.span_sheets import read_span_sheet
 from gardenpath.corpora.probing.task import LabelledSentence, Task
 from gardenpath.corpora.probing.treebank_tasks import read_conllu_task, read_constituents
-from gardenpath.corpora.treebanks.files import assign_treebank_splits, list_treebank_files
+from gardenpath.corpora.split_names import TEST, TRAIN, VALID, SplitOfFile
+from gardenpath.corpora.treebanks.files import assign_treebank_splits, list_treebank_files, warn_of_unread_files
 from gardenpath.corpora.treebanks.reading import prefer_dependencies
 from gardenpath.errors import GardenpathError, log
 
@@ -49,15 +49,16 @@ def assign_task_splits(settings: TaskSource) -> SplitOfFile:
     """Return the split of each of the task's files. A file that the study holds out is never trained on."""
     source = settings.chosen_source
     split_of_file = assign_treebank_splits(source if settings.task in _NOT_IN_CONLLU else prefer_dependencies(source))
-    if unread := [file.name for file, split in split_of_file.items() if split is None]:
-        log.warning(f"The source of {settings.label} has a training file, so {', '.join(unread[:5])} was not read.")
     named = {
         split: list_treebank_files(path) for split, path in ((VALID, settings.valid), (TEST, settings.test)) if path
     }
     if set(named.get(VALID, ())) & set(named.get(TEST, ())):
         raise GardenpathError(f"'valid' and 'test' of {settings.label} name the same file. Leave 'valid' out.")
+    held_out: SplitOfFile = {file: split for split, files in named.items() for file in files}
+    if len(split_of_file) > 1:
+        warn_of_unread_files(source, split_of_file | held_out)
     kept: SplitOfFile = {file: split for file, split in split_of_file.items() if split and split not in named}
-    return kept | {file: split for split, files in named.items() for file in files}
+    return kept | held_out
 
 
 def _read_file(settings: TaskSource, file: Path) -> list[LabelledSentence]:
@@ -72,6 +73,7 @@ def _read_file(settings: TaskSource, file: Path) -> list[LabelledSentence]:
 
 def _read_splits(settings: TaskSource) -> _Splits:
     splits: _Splits = {TRAIN: [], VALID: [], TEST: []}
+    replaced = [split for split, path in ((VALID, settings.valid), (TEST, settings.test)) if path]
     for file, split_of_file in assign_task_splits(settings).items():
         for labelled in _read_file(settings, file):
             if labelled.split and split_of_file not in (TRAIN, labelled.split):
@@ -79,7 +81,8 @@ def _read_splits(settings: TaskSource) -> _Splits:
                     f"{file} is the task's '{split_of_file}' file, but its column 'split' says '{labelled.split}'. "
                     "Remove that column."
                 )
-            splits[labelled.split or str(split_of_file)].append(labelled)
+            if split_of_file != TRAIN or labelled.split not in replaced:
+                splits[labelled.split or str(split_of_file)].append(labelled)
     span_counts = {len(example.spans) for split in splits.values() for each in split for example in each.examples}
     if not span_counts:
         raise GardenpathError(

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from gardenpath.corpora.corpus_files import TEST, TRAIN, VALID
 from gardenpath.corpora.probing.task import Example, LabelledSentence
+from gardenpath.corpora.split_names import TEST, TRAIN, VALID
 from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.io.sheets import Sheet, is_worksheet, read_sheet, warn_of_idle_sheet
 from gardenpath.prose import count_things
