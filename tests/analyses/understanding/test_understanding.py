@@ -14,10 +14,17 @@ from tunable_models import tiny_masked
 
 from gardenpath import GardenpathError
 from gardenpath.analyses.curves.declared import collect_declared_scores
+from gardenpath.analyses.jobs import Job
 from gardenpath.analyses.understanding import public_tasks
 from gardenpath.analyses.understanding.examples import read_examples
-from gardenpath.analyses.understanding.settings import TaskSource, find_idle_settings, list_runs
-from gardenpath.analyses.understanding.tasks import load_task
+from gardenpath.analyses.understanding.settings import (
+    TaskSource,
+    Understanding,
+    UnderstandingKeys,
+    find_idle_settings,
+    list_runs,
+)
+from gardenpath.analyses.understanding.tasks import check_tasks, load_task
 from gardenpath.analyses.understanding.tuning import find_cut_examples
 from gardenpath.models.loading import build_model_settings
 from gardenpath.models.tuning.encoding import encode_sets
@@ -111,6 +118,15 @@ COPA = "premise,choice1,choice2,question,label\nIt rained.,I ran.,It was dry.,ef
 def test_bad_files_are_refused(write, task, train, test, message):
     with pytest.raises(GardenpathError, match=message):
         load_task(TaskSource(task=task, train=str(write("train.csv", train)), test=str(write("test.csv", test))))
+
+
+def test_no_constant_answer_beats_the_majority_baseline(write):
+    header = "passage,question,label\n"
+    train = write("train.csv", header + "a,b,true\nc,d,true\ne,f,false\n")
+    test = write("test.csv", header + "g,h,true\ni,j,false\nk,l,false\nm,n,false\n")
+    settings = Understanding(tasks=[TaskSource(task="boolq", train=str(train), test=str(test))])
+    keys = UnderstandingKeys.model_construct(understanding=settings)
+    assert check_tasks(Job(keys, {})).facts["tasks"]["boolq"]["majority"] == 0.75
 
 
 def test_odd_spaces_and_line_breaks_are_plain_spaces(write):

@@ -75,7 +75,7 @@ def _list_warnings(results: Results[BiasKeys]) -> Iterator[str]:
     if not runs["kept"].all():
         yield (
             f"The medians leave out {(~runs['kept']).sum():,} of {count_things(len(runs), 'run')}, since a run that "
-            "fails a control says nothing about a preference. The table of runs gives each one’s reason."
+            "fails its task or a control says nothing about a preference. The table of runs gives each one’s reason."
         )
     if missing := _list_missing_controls(results):
         yield (
@@ -92,7 +92,7 @@ def _format_tables(results: Results[BiasKeys]) -> Iterator[Display]:
     origin = {"Sentences from": show_text("origin")}
     yield format_table(
         tables.MEDIANS.name,
-        "The median linguistic bias score of the runs that passed their controls, with the lowest and the highest.",
+        "The median linguistic bias score of the runs that are kept, with the lowest and the highest.",
         results.select(tables.MEDIANS.name),
         {
             **task,
@@ -143,12 +143,12 @@ def _state_biases(results: Results[BiasKeys], model: str) -> Iterator[str]:
         scored = rows.dropna(subset="score")
         opening = f"With {describe_inoculation(inoculation)}, {model}"
         if scored.empty:
-            yield f"{opening} has no linguistic bias score, since every run failed a control."
+            yield f"{opening} has no linguistic bias score, since every run was left out."
             continue
         tasks = f"the task {scored['task'].iloc[0]}" if len(scored) == 1 else f"{len(scored)} tasks"
         yield f"{opening} has a linguistic bias score of {format_range(list(scored['score']), 2)} on {tasks}."
         if n_left_out := rows["n_left_out"].sum():
-            yield f"That leaves out {count_things(n_left_out, 'run')} that failed a control."
+            yield f"That leaves out {count_things(n_left_out, 'run')} that failed the task or a control."
 
 
 def _describe_method(results: Results[BiasKeys]) -> Iterator[Claim]:

@@ -45,7 +45,7 @@ _PUBLIC_SPLITS = {
 _EXPLANATION = (
     "A copy of each model was fine-tuned on a task’s training examples, and then answered test items that it had not "
     "seen. A model has learned the task only as far as it beats the majority baseline, which always gives the label "
-    "that is commonest in training. The intervals reflect the sampling of items, and the range that of seeds."
+    "that is commonest in the test. The intervals reflect the sampling of items, and the range that of seeds."
 )
 _ON_BOOLQ = (
     "The public copy of BoolQ lacks its training set, so its validation set was divided into training examples and "

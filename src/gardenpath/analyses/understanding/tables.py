@@ -12,7 +12,7 @@ MAJORITY = "majority label"  # This stands beside the models in the figure.
 class TaskFacts(TypedDict):
     n_train: int
     n_test: int
-    majority: float  # the test accuracy of always giving the commonest label of the training examples
+    majority: float  # the share of the test items that have their commonest label
     mean_words: float
 
 
@@ -39,7 +39,7 @@ SCORES = TableContract(
         HIGH,
         Column("lowest", float, "The lowest accuracy among the seeds."),
         Column("highest", float, "The highest accuracy among the seeds."),
-        Column("majority", float, "The accuracy of always giving the label that is commonest in training."),
+        Column("majority", float, "The accuracy of always giving the label that is commonest in the test."),
         Column("n_constant", int, "The number of seeds that gave every test item the same label."),
         _N_CUT,
     ),

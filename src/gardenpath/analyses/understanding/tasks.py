@@ -90,7 +90,7 @@ def _refuse_shared_examples(train: Sequence[Example], test: Numbered, source: Ta
 
 
 def _describe_task(task: Task) -> TaskFacts:
-    commonest_label = mode(sorted(example.label for example in task.train))
+    commonest_label = mode(example.label for example in task.test.values())
     return TaskFacts(
         n_train=len(task.train),
         n_test=len(task.test),
