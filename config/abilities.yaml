@@ -6,11 +6,11 @@ models:
     type: ngram
     order: 3
     corpus: &text {source: wikitext-2, tokens: [100k, 300k, 1M], vocabulary_size: 10000}
-  - {name: lstm, type: lstm, corpus: *text, epochs: 3, batch_tokens: 1000, hidden_size: 128, embedding_size: 128}
+  - {name: lstm, type: lstm, corpus: *text, epochs: 2, batch_tokens: 1000, hidden_size: 128, embedding_size: 128}
 acceptability: {source: cola, methods: [slor, wlpm, fine_tune], seeds: 1, learning_rate: 0.002}
 inductive_bias:
-  tasks: [subject_aux_inversion, reflexive]
-  train_sentences: 2000
+  tasks: [reflexive, npi]
+  train_sentences: 4000
   test_sentences: 500
   seeds: 1
   learning_rate: 0.002
