@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
+from scipy.stats import norm
 from sklearn.metrics import matthews_corrcoef
 
 from gardenpath.stats.classification import compute_mcc, estimate_mcc, estimate_means_over_runs
 from gardenpath.stats.classification.thresholds import (
+    WIDENING_FOR_THRESHOLD,
     choose_threshold,
     deal_into_folds,
-    measure_widening,
     predict_by_cross_validation,
 )
 
@@ -76,17 +77,19 @@ def test_shuffled_labels_give_an_mcc_near_zero_only_because_the_threshold_is_cro
     assert np.mean(fitted) > 0.07
 
 
-def test_the_widening_is_that_of_a_plain_bootstrap_of_the_cross_validation():
-    rng = np.random.default_rng(4)
-    labels = rng.random(100) < 0.7
-    scores, fold = 0.3 * labels + rng.normal(size=100), deal_into_folds(np.arange(100), labels, 5)
-    given, repeated, predicted = [], [], predict_by_cross_validation(scores, labels, fold)
-    for drawn in rng.integers(100, size=(400, 100)):
-        given.append(compute_mcc(labels[drawn], predicted[drawn]))
-        predicted_anew = predict_by_cross_validation(scores[drawn], labels[drawn], fold[drawn])
-        repeated.append(compute_mcc(labels[drawn], predicted_anew))
-    assert np.std(repeated) / np.std(given) > 1.2
-    assert measure_widening(scores, labels, fold) == pytest.approx(np.std(repeated) / np.std(given), rel=0.12)
+def test_the_widened_interval_covers_the_mcc_of_a_cross_validated_threshold():
+    """The truth is the MCC that the threshold from all the examples has on endless new ones."""
+    rng, plain, widened = np.random.default_rng(4), [], []
+    for _ in range(200):
+        labels = rng.random(200) < 0.5
+        scores = 0.5 * labels + rng.normal(size=200)
+        predicted = predict_by_cross_validation(scores, labels, deal_into_folds(np.arange(200), labels, 10))
+        false_alarms, hits = norm.sf(choose_threshold(scores, labels), [0, 0.5])
+        truth = (hits - false_alarms) / np.sqrt((hits + false_alarms) * (2 - hits - false_alarms))
+        estimate = estimate_mcc(labels, predicted, 0.95)
+        for covered, (_, low, high) in ((plain, estimate), (widened, estimate.widen(WIDENING_FOR_THRESHOLD))):
+            covered.append(low <= truth <= high)
+    assert np.mean(plain) < 0.92 <= np.mean(widened) <= 0.98
 
 
 def test_folds_keep_a_group_together_and_share_the_classes_out():

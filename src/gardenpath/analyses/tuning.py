@@ -32,7 +32,7 @@ def describe_tuning(tuning: Tuning, learning_rates: Iterable[float]) -> Claim:
     if tuning.stops_early:
         interval = f"every {tuning.check_every} updates" if tuning.check_every else "after each epoch"
         text += (
-            f". Held-out training examples were checked {interval}, training stopped after "
-            f"{count_things(tuning.patience, 'check')} without a gain in their MCC, and the best weights were kept"
+            f". Held-out training examples were checked {interval}, and the weights with their highest MCC were kept. "
+            f"Training ended early if {count_things(tuning.patience, 'check')} in a row brought no gain"
         )
     return Claim(text)

@@ -154,9 +154,10 @@ def test_shuffled_labels_give_an_mcc_near_zero(folder, tmp_path):
     scores = run_jobs(write_study(folder, study), out=tmp_path / "out").tables["acceptability"]
     assert len(scores) == 5
     assert scores["mcc"].abs().max() < 3 / math.sqrt(412)  # three standard errors
-    # With a given threshold, the standard error of an MCC near 0 would be 1 / sqrt(n).
+    # The standard error of an MCC near 0 is 1 / sqrt(n), and the choice of a threshold adds a quarter to the margins.
     thresholded = scores[scores["method"] != "fine_tune"]
-    assert (thresholded["mcc_high"] - thresholded["mcc_low"]).mean() > 1.1 * 2 * 1.96 / math.sqrt(412)
+    width = (thresholded["mcc_high"] - thresholded["mcc_low"]).mean()
+    assert width == pytest.approx(1.25 * 2 * 1.96 / math.sqrt(412), rel=0.1)
 
 
 def test_a_study_with_ratings_alone_is_reported(folder, tmp_path):

@@ -21,7 +21,7 @@ def measure_each_seed(rows: pd.DataFrame, level: float, widening: float) -> pd.D
     for seed, labelled in rows.dropna(subset="acceptable").groupby("seed", dropna=False):
         judged = labelled.dropna(subset="predicted")
         truth, predicted = judged["acceptable"].to_numpy(bool), judged["predicted"].to_numpy(bool)
-        mcc = estimate_mcc(truth, predicted, level).widen(widening, lowest=-1)
+        mcc = estimate_mcc(truth, predicted, level).widen(widening)
         outcomes = pd.DataFrame({"correct": labelled["acceptable"] == labelled["predicted"], "tied": False, "all": 0})
         accuracy = compute_accuracies(outcomes, ["all"], level).iloc[0]
         results.append(
@@ -47,7 +47,7 @@ def measure_over_seeds(rows: pd.DataFrame, level: float, widening: float) -> pd.
     has_both_classes = truth.any() and not truth.all()
     result = {
         "n_seeds": len(runs) if judged["seed"].notna().all() else pd.NA,
-        **dict(zip(_MCC_COLUMNS, mcc.widen(widening, lowest=-1) if has_both_classes else [np.nan] * 3, strict=True)),
+        **dict(zip(_MCC_COLUMNS, mcc.widen(widening) if has_both_classes else [np.nan] * 3, strict=True)),
         "mcc_sd": pd.Series([compute_mcc(truth, run) for run in runs]).std() if has_both_classes else np.nan,
         **dict(zip(_ACCURACY_COLUMNS, accuracy, strict=True)),
         "n_sentences": n_sentences,

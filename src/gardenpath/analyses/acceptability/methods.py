@@ -9,6 +9,7 @@ from gardenpath.analyses.tuning import describe_tuning
 from gardenpath.corpora.labelled.settings import COLA
 from gardenpath.prose import Claim, count_things, join_with_and
 from gardenpath.report.results import Results
+from gardenpath.stats.classification.thresholds import WIDENING_FOR_THRESHOLD
 
 METHOD_NAMES = {
     "logprob": "log probability",
@@ -60,8 +61,8 @@ def _describe_scores(results: Results[AcceptabilityKeys]) -> Iterator[Claim]:
     if results.has(tables.MEANS.name):
         yield Claim(
             "A sentence counted as acceptable if its score exceeded the threshold with the highest Matthews "
-            f"correlation, chosen by {settings.folds}-fold cross-validation on the tested sentences. Its interval "
-            "was widened by as much as repeating this choice in each bootstrap sample increased the standard error"
+            f"correlation, chosen by {settings.folds}-fold cross-validation on the tested sentences. To allow for "
+            f"that choice, the margins of the correlation’s interval were multiplied by {WIDENING_FOR_THRESHOLD}"
         )
 
 

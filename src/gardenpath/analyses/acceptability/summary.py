@@ -13,7 +13,11 @@ from gardenpath.analyses.jobs import Summary, SummaryJob, Tables, label_tables, 
 from gardenpath.corpora.labelled.reading import WHOLE
 from gardenpath.corpora.labelled.settings import COLA
 from gardenpath.errors import log
-from gardenpath.stats.classification.thresholds import deal_into_folds, measure_widening, predict_by_cross_validation
+from gardenpath.stats.classification.thresholds import (
+    WIDENING_FOR_THRESHOLD,
+    deal_into_folds,
+    predict_by_cross_validation,
+)
 from gardenpath.stats.correlation import compute_fisher_interval, correlate_within_strata
 
 _DECIMALS = 9  # Scores that differ by less are ties, which no threshold may part.
@@ -28,7 +32,8 @@ def summarise_judgments(job: SummaryJob[AcceptabilityKeys]) -> Summary:
         for method in settings.methods:
             if (model, method) in scored:
                 rows = scored[model, method].join(sentences, on="sentence_id", validate="many_to_one")
-                rows["predicted"], widening = _predict_labels(rows, method, settings.folds)
+                rows["predicted"] = _predict_labels(rows, method, settings.folds)
+                widening = 1 if method == FINE_TUNE else WIDENING_FOR_THRESHOLD
                 judged.append(rows)
                 parts.append(label_tables(_measure_agreement(job, rows, widening), model=model, method=method))
     _warn_of_doubts(judged, job.study.analysis.level)
@@ -46,18 +51,14 @@ def summarise_judgments(job: SummaryJob[AcceptabilityKeys]) -> Summary:
     return Summary(published, _collect_facts(job), checksums)
 
 
-def _predict_labels(rows: pd.DataFrame, method: str, n_folds: int) -> tuple[pd.Series, float]:
-    """Return the predictions, and the factor by which the choice of their thresholds widens an MCC's interval.
-
-    A score gets a threshold that was chosen on other sentences, and so only labelled sentences have a prediction.
-    """
+def _predict_labels(rows: pd.DataFrame, method: str, n_folds: int) -> pd.Series:
+    """A score gets a threshold that was chosen on other sentences, and so only labelled sentences have a prediction."""
     if method == FINE_TUNE:
-        return (rows["score"] > 0.5).astype("boolean"), 1.0
+        return (rows["score"] > 0.5).astype("boolean")
     usable = rows.dropna(subset=["score", "acceptable"])
     scores, labels = usable["score"].to_numpy().round(_DECIMALS), usable["acceptable"].to_numpy(bool)
     fold = deal_into_folds(pd.factorize(usable["sentence"], sort=True)[0], labels, n_folds)
-    predicted = pd.Series(predict_by_cross_validation(scores, labels, fold), usable.index, "boolean")
-    return predicted.reindex(rows.index), measure_widening(scores, labels, fold)
+    return pd.Series(predict_by_cross_validation(scores, labels, fold), usable.index, "boolean").reindex(rows.index)
 
 
 def _measure_agreement(job: SummaryJob[AcceptabilityKeys], rows: pd.DataFrame, widening: float) -> Tables:

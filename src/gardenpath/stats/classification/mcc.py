@@ -18,9 +18,9 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
-    def widen(self, factor: float, lowest: float) -> "Estimate":
-        """Return the estimate with both its margins multiplied by the factor, within the range from `lowest` to 1."""
-        low, high = np.clip(self.value + factor * (np.array([self.low, self.high]) - self.value), lowest, 1)
+    def widen(self, factor: float) -> "Estimate":
+        """Return the estimate with both its margins multiplied by the factor, within the range of a correlation."""
+        low, high = np.clip(self.value + factor * (np.array([self.low, self.high]) - self.value), -1, 1)
         return Estimate(self.value, float(low), float(high))
 
 

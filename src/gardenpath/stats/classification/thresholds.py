@@ -6,6 +6,11 @@ from numpy.typing import NDArray
 from gardenpath.stats.arrays import Codes, Floats
 from gardenpath.stats.classification.mcc import compute_mcc_of_counts
 
+# A bootstrap of cross-validated predictions takes their thresholds as given, and its 95% interval holds the true MCC in
+# about 90% of simulated studies. Margins that are longer by this factor mend that (see
+# benchmarks/acceptability_calibration.py). Repeating the choice in each bootstrap sample makes them far too long.
+WIDENING_FOR_THRESHOLD = 1.25
+
 
 def choose_threshold(scores: Floats, is_positive: NDArray[np.bool_]) -> float:
     """Return the cut with the highest MCC, when scores above it count as positive. Of equals, it is the lowest.
