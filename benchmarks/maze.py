@@ -1,12 +1,13 @@
 """`gardenpath maze` with GPT-2, on the 16 suites of the iMaze study of Wilcox et al. (2021).
 
 python benchmarks/maze.py time FOLDER
-python benchmarks/maze.py judge FILE...
+python benchmarks/maze.py judge [SENTENCES] FILE...
 
 `time` writes the materials into a new folder. The target is under 5 minutes and 2 GB on two cores. Downloads come
 before the clock starts, and the jsPsych format is left out because it needs another.
 
-`judge` scores the word distractors with a second model. A file is the `items.csv` of that folder, or one of these:
+`judge` scores the word distractors with a second model, in all sentences or in a seeded sample of that many. A file is
+the `items.csv` of that folder, or one of these:
 
 - `imaze-trials-full.csv`, from github.com/magpie-ea/magpie3-imaze-nlms
 - `for_ibex.txt`, the A-maze materials for Natural Stories of Boyce & Levy (2023)
@@ -19,6 +20,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -80,12 +82,15 @@ def read_sentences(path):
             yield list(rows["word"]), list(rows["distractor"]), list(rows["kind"] == "word")
 
 
-def list_choices(path):
+def list_choices(path, count=None):
     """Return a row for each choice between two words. Punctuation is left out, so that it adds no surprisal."""
+    sentences = list(read_sentences(path))
+    if count:
+        sentences = Random(1).sample(sentences, min(count, len(sentences)))
     choices = pd.DataFrame(
         [
             (" ".join(words[:index]), get_core(word), get_core(distractor))
-            for words, distractors, is_word in read_sentences(path)
+            for words, distractors, is_word in sentences
             for index, (word, distractor) in enumerate(zip(words, distractors, strict=True))
             if index > 0 and is_word[index]
         ],
@@ -116,9 +121,10 @@ if __name__ == "__main__":
     if action == ["time"] and len(paths) == 1:
         time_command(paths[0])
     elif action == ["judge"] and paths:
+        count = int(paths.pop(0).name) if sys.argv[2].isdigit() else None
         judge = load_judge()
         for path in paths:
-            figures = judge_choices(list_choices(path), judge)
+            figures = judge_choices(list_choices(path, count), judge)
             print(path, *(f"{name} {value:.5g}" for name, value in figures.items()), sep="\t", flush=True)
     else:
         sys.exit(__doc__)
