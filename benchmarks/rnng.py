@@ -1,34 +1,46 @@
-"""Time and peak memory of `gardenpath suites hu2020` with a trained RNNG, at beams of 100, 10 and 5.
+"""Time and peak memory of an RNNG's search of `hu2020`, at a width of 128 and beams of 100, 10 and 5, on two cores.
 
-python benchmarks/rnng.py results/syntax/models/rnng [THREADS]
+python benchmarks/rnng.py RESULTS_FOLDER [FLAGS_OF_RUN]
 
-`gardenpath run syntax` trains that model, which has a width of 128. The target is under 15 minutes and 2 GB on two
-cores. The network must be a trained one, since the time of a search depends on how sure the network is of its parses.
-No cached score is used, and downloads come before the clock starts.
+This times the scoring of the study `syntax`, and then `gardenpath suites`, which turns the cached scores into outcomes.
+The target for those outcomes is under 15 minutes and 2 GB. The study does more than they need: it scores every word,
+writes the parses, doubles the beams for a sample, and scores its two LSTMs.
+
+The score cache starts empty. If the folder lacks the trained models, they are trained before the clock starts, since the
+time of a search depends on how sure the network is of its parses. The memory is the sum over all processes.
 """
 
 import os
-import resource
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
-from gardenpath.io.datasets import fetch_dataset
+import psutil
+from natural_texts import SAMPLING_SECONDS, sum_memory
+
+GARDENPATH = [sys.executable, "-m", "gardenpath"]
+
+
+def measure(name, command, **options):
+    start, before, peak = time.perf_counter(), os.times(), 0
+    process = psutil.Popen(command, **options)
+    while process.poll() is None:
+        peak = max(peak, sum_memory(process))
+        time.sleep(SAMPLING_SECONDS)
+    assert process.returncode == 0, f"{name} failed"
+    seconds, after = time.perf_counter() - start, os.times()
+    cpu_seconds = after.children_user + after.children_system - before.children_user - before.children_system
+    print(f"{name}: {seconds:.0f} s ({cpu_seconds:.0f} s of CPU), {peak / 2**30:.2f} GB", flush=True)
+
 
 if __name__ == "__main__":
-    model, threads = sys.argv[1], sys.argv[2] if len(sys.argv) > 2 else "2"
-    fetch_dataset("hu2020")
-    command = [sys.executable, "-m", "gardenpath", "suites", "hu2020", "--model", model]
-    start = time.perf_counter()
-    outcomes = subprocess.run(
-        [*command, "--device", "cpu", "--no-cache"],
-        env=os.environ | {"OMP_NUM_THREADS": threads},
-        stdout=subprocess.PIPE,
-        check=True,
-    )
-    seconds, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(
-        f"{len(outcomes.stdout.splitlines()) - 1:,} items with OMP_NUM_THREADS={threads}: {seconds:.0f} s "
-        f"({usage.ru_utime + usage.ru_stime:.0f} s of CPU), {peak_bytes / 2**30:.2f} GB"
-    )
+    folder = Path(sys.argv[1]).absolute()
+    run, flags = [*GARDENPATH, "run", "syntax"], ["--out", folder, "--cores", "2", *sys.argv[2:]]
+    subprocess.run([*run, "models", *flags], check=True)
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"GARDENPATH_CACHE": cache}
+        measure("scores and parses", [*run, "scores", *flags, "--forcerun", "parse_sentences"], env=environment)
+        suites = [*GARDENPATH, "suites", "hu2020", "--model", folder / "models/rnng"]
+        measure("outcomes", suites, env=environment, stdout=subprocess.DEVNULL)

@@ -20,7 +20,7 @@ def score_verbs(model, sentences):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_surprisal_at_every_verb_is_within_half_a_bit_of_the_grammars_own(tmp_path, compare, seed):
     treebank = write_treebank(tmp_path / "toy.mrg", 3000, DEPTH)
-    settings = {"hidden_size": 32, "epochs": 5, "dropout": 0, "learning_rate": 0.02, "seed": seed}
+    settings = {"hidden_size": 64, "epochs": 8, "dropout": 0, "seed": seed}
     train(Rnng(name="m", treebank=str(treebank), **settings), tmp_path / "model")
     sentences = list_sentences(DEPTH)
     up_to_verb = [sentence.words[:-1] for sentence in sentences]

@@ -43,7 +43,7 @@ def score(texts, folder=STORED, **options):
 
 def test_the_surprisal_at_the_verb_is_within_half_a_bit_of_the_grammars_own(tmp_path):
     treebank = str(write_treebank(tmp_path / "toy.mrg", 1000))
-    settings = Rnng(name="m", treebank=treebank, hidden_size=24, epochs=4, dropout=0, learning_rate=0.02)
+    settings = Rnng(name="m", treebank=treebank, hidden_size=48, epochs=6, dropout=0)
     train(settings, tmp_path / "model")
     words = score([" ".join(sentence.words) for sentence in list_sentences(depth=1)], tmp_path / "model")
     verbs = words.groupby("sentence_id").nth(-2)
@@ -133,7 +133,7 @@ def test_each_sentence_of_a_text_is_parsed_alone_and_only_as_far_as_it_is_wanted
     whole = tabulate_surprisals(load_scorer(), [text])["surprisal_bits"]
     np.testing.assert_allclose(whole, score([first, second])["surprisal_bits"], atol=1e-4)
     (tokens,) = load_scorer().score([replace(text, wanted=(4, 5))])
-    assert np.isfinite(tokens["bits"]).tolist() == [False] * 4 + [True] * 2 + [False] * 6
+    assert np.isfinite(tokens["bits"]).tolist() == [False] * 4 + [True] * 2 + [False] * 5
     assert tokens["bits"][5] == pytest.approx(whole[4], abs=1e-4)
 
     _, parses = load_scorer().score_and_parse([text], count=10)
@@ -141,7 +141,7 @@ def test_each_sentence_of_a_text_is_parsed_alone_and_only_as_far_as_it_is_wanted
         parse.word: " ".join(part.rstrip(")") for part in parse.brackets.split() if not part.startswith("("))
         for parse in parses
     }
-    assert [leaves[2], leaves[3], leaves[6]] == ["The owl sleeps .", "The", "The voles did n't -LRB- hide -RRB- ."]
+    assert [leaves[2], leaves[3], leaves[6]] == ["The owl sleeps .", "The", "The voles didn't -LRB- hide -RRB- ."]
     for word in range(7):
         shares = [parse.probability for parse in parses if parse.word == word]
         assert shares == sorted(shares, reverse=True) and sum(shares) == pytest.approx(1, abs=1e-5)

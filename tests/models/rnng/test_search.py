@@ -33,6 +33,10 @@ def build_network(seed=0, layers=2):
     return network
 
 
+def standardise(vector):
+    return (vector - vector.mean()) / math.sqrt(vector.var() + 1e-5)
+
+
 class Hypothesis(NamedTuple):
     score: float = 0.0
     actions: tuple = ()
@@ -65,7 +69,7 @@ class PlainRnng:
         rightward = self.run_lstm("rightward_lstm", "_l0", [label, *children])[-1]
         leftward = self.run_lstm("leftward_lstm", "_l0", [label, *children[::-1]])[-1]
         both = np.append(rightward, leftward)
-        return np.maximum(self.weights["composition.weight"] @ both + self.weights["composition.bias"], 0)
+        return standardise(np.maximum(self.weights["composition.weight"] @ both + self.weights["composition.bias"], 0))
 
     def predict(self, stack):
         """Return the probabilities of the actions, and of the words."""
@@ -73,6 +77,7 @@ class PlainRnng:
         for layer in range(self.layers):
             vectors = self.run_lstm(f"stack_lstm.{layer}", "", vectors)
         output, weights = vectors[-1] if stack else np.zeros(SIZE), self.weights
+        output = standardise(output) * weights["output_norm.weight"] + weights["output_norm.bias"]
         actions = np.exp(weights["action_layer.weight"] @ output + weights["action_layer.bias"])
         actions[GENERATE] *= bool(stack)
         actions[REDUCE] *= bool(stack) and not stack[-1][1]
@@ -95,9 +100,9 @@ class PlainRnng:
                 new_stack = (*stack[:place], (self.compose(label, children), False))
             elif action == GENERATE:
                 probability *= of_words[word]
-                new_stack = (*stack, (self.weights["word_embedding.weight"][word], False))
+                new_stack = (*stack, (standardise(self.weights["word_embedding.weight"][word]), False))
             else:
-                new_stack = (*stack, (self.weights["label_embedding.weight"][action - FIRST_OPEN], True))
+                new_stack = (*stack, (standardise(self.weights["label_embedding.weight"][action - FIRST_OPEN]), True))
             extended[action] = Hypothesis(score + math.log(probability), (*actions, action), new_stack)
         return extended
 

@@ -76,8 +76,8 @@ def compute_tree_nats(network: RnngNetwork, trees: Sequence[EncodedTree]) -> Ten
 def _compute_vectors(network: RnngNetwork, layout: _Layout, words: Tensor) -> Tensor:
     """Return the vector of each node's label, word or phrase."""
     made_by = words.new_tensor(layout.made_by)
-    vectors: Tensor = network.label_embedding((made_by - FIRST_OPEN).clamp(min=0))
-    vectors[made_by == GENERATE] = network.word_embedding(words)
+    vectors = network.embed_labels(made_by)
+    vectors[made_by == GENERATE] = network.embed_words(words)
     for _, phrases in sorted(layout.phrases.items()):
         sizes = [len(members) for members in phrases.values()]
         width = max(sizes)

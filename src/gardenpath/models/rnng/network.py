@@ -3,6 +3,9 @@
 The stack holds the labels of the open phrases, each followed by its finished children. An LSTM reads the stack from the
 bottom, and its state at the top predicts the next action and the next word. When a phrase closes, its label and its
 children are taken off the stack, and one vector that is composed from them takes their place.
+
+The vectors of words, labels and phrases are all brought to one scale, and so is the LSTM's output. Without that, a word's
+small vector is lost on its way through a phrase, and the network does not learn even that a verb agrees with its subject.
 """
 
 import torch
@@ -28,6 +31,7 @@ class RnngNetwork(nn.Module):
         self.rightward_lstm = nn.LSTM(hidden_size, hidden_size)
         self.leftward_lstm = nn.LSTM(hidden_size, hidden_size)
         self.composition = nn.Linear(2 * hidden_size, hidden_size)
+        self.output_norm = nn.LayerNorm(hidden_size)
         self.action_layer = nn.Linear(hidden_size, FIRST_OPEN + label_count)
         self.word_bias = nn.Parameter(torch.zeros(vocabulary_size))
         rare_band_count = (vocabulary_size - 1) // _WORDS_PER_BAND
@@ -42,6 +46,13 @@ class RnngNetwork(nn.Module):
     def create_empty_states(self, count: int) -> Tensor:
         """Return the state of the empty stack, so many times."""
         return self.word_bias.new_zeros(count, len(self.stack_lstm), 2, self.word_embedding.embedding_dim)
+
+    def embed_words(self, words: Tensor) -> Tensor:
+        return _standardise(self.word_embedding(words))
+
+    def embed_labels(self, actions: Tensor) -> Tensor:
+        """Return the vector of the label that each action opens. That of any other action is a placeholder."""
+        return _standardise(self.label_embedding((actions - FIRST_OPEN).clamp(min=0)))
 
     def push(self, states: Tensor, vectors: Tensor) -> Tensor:
         """Return the states after (n, size) vectors are put on top of n stacks."""
@@ -63,11 +74,11 @@ class RnngNetwork(nn.Module):
             packed = pack_padded_sequence(order, sizes.cpu(), batch_first=True, enforce_sorted=False)
             _, (last_outputs, _) = lstm(packed._replace(data=vectors.index_select(0, packed.data)))
             ends.append(last_outputs[0])
-        return functional.relu(self.composition(self.dropout(torch.cat(ends, dim=1))))
+        return _standardise(functional.relu(self.composition(self.dropout(torch.cat(ends, dim=1)))))
 
     def read_outputs(self, states: Tensor) -> Tensor:
         """Return the (n, size) outputs of the last layer, from which actions and words are predicted."""
-        outputs: Tensor = self.dropout(states[:, -1, 0])
+        outputs: Tensor = self.dropout(self.output_norm(states[:, -1, 0]))
         return outputs
 
     def score_actions(self, outputs: Tensor, top_sizes: Tensor) -> Tensor:
@@ -99,6 +110,11 @@ class RnngNetwork(nn.Module):
             logits = functional.linear(outputs.index_select(0, rows), weights[band], biases[band])
             scores = scores.index_add(0, rows, _pick(_log_softmax(logits), places[rows]))
         return scores
+
+
+def _standardise(vectors: Tensor) -> Tensor:
+    """Give the numbers of each vector a mean of 0 and a variance of 1."""
+    return functional.layer_norm(vectors, vectors.shape[-1:])
 
 
 def _log_softmax(logits: Tensor) -> Tensor:

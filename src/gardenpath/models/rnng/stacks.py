@@ -45,12 +45,12 @@ class Stacks:
 
     def generate(self, nodes: Tensor, words: Tensor) -> Tensor:
         """Return the hypotheses that come of adding a word to each of these."""
-        return self._add_nodes(nodes, nodes, torch.full_like(nodes, GENERATE), self.network.word_embedding(words))
+        return self._add_nodes(nodes, nodes, torch.full_like(nodes, GENERATE), self.network.embed_words(words))
 
     def open_or_reduce(self, nodes: Tensor, actions: Tensor) -> Tensor:
         """Return the hypotheses that come of taking an action other than GENERATE in each of these."""
         below = nodes.clone()
-        vectors = self.network.label_embedding((actions - FIRST_OPEN).clamp(min=0))
+        vectors = self.network.embed_labels(actions)
         (reducing,) = torch.where(actions == REDUCE)
         if len(reducing):
             sizes = self.get_top_sizes(nodes[reducing])
