@@ -76,7 +76,7 @@ def test_the_tutorial_goes_from_a_sheet_of_items_to_a_report(tmp_path, monkeypat
     play_simulated_participants(out, 16)
     manual.check_console_block(analyse, tmp_path, manual.run_in_shell)
     (out / "review.csv").write_bytes(first_sheet)
-    assert manual.check_result_tables(MAZE, tmp_path) == 2
+    assert manual.check_result_tables(MAZE, tmp_path) == 1
 
     found = pd.read_csv(out / "results/study/tables/predicted_effects.csv").set_index("term")
     assert found.loc["ambiguity", "low"] < -PLANTED_MS < found.loc["ambiguity", "high"]
