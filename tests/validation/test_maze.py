@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import manual
 import pandas as pd
+import pytest
 from builders import ROOT
 from manual import MAZE
 from maze_materials import fetch_jspsych, launch_browser, plan_session, play, read_csv
@@ -79,4 +80,5 @@ def test_the_tutorial_goes_from_a_sheet_of_items_to_a_report(tmp_path, monkeypat
     assert manual.check_result_tables(MAZE, tmp_path) == 1
 
     found = pd.read_csv(out / "results/study/tables/predicted_effects.csv").set_index("term")
-    assert found.loc["ambiguity", "low"] < -PLANTED_MS < found.loc["ambiguity", "high"]
+    # A time varies by about 150 ms, and each level has about 190 of them, so 50 ms is three standard errors.
+    assert found.loc["ambiguity", "observed_ms"] == pytest.approx(-PLANTED_MS, abs=50)
