@@ -93,7 +93,7 @@ def test_a_study_finds_the_planted_effect_and_the_errors(folder, server, page):
     effect = read_csv(out / "out/tables/effects.csv").iloc[0]
     assert float(effect["observed_ms"]) == pytest.approx(PLANTED_MS, abs=20)
     excluded = read_csv(out / "out/tables/exclusions.csv")
-    assert excluded.loc[excluded["reason"].str.contains("wrong|error"), "n"].tolist() == ["6"]
+    assert excluded.set_index("reason").loc["wrong answer", "rows"] == "6"
 
 
 def test_the_first_answer_counts_and_a_file_is_offered_if_sending_fails(folder, server, page):
