@@ -3,8 +3,8 @@
 python benchmarks/probing.py study [FOLDER]   the bundled study. Its target is 20 minutes and 4 GB on two cores.
 python benchmarks/probing.py growth           1,200 and 12,000 sentences. The target is at most twice the memory.
 
-`growth` probes a network of one layer with random weights, which is as wide as distilgpt2 but quick, for dependency
-labels. The cache starts empty. Downloads come before the clock starts. The memory is the sum over all processes.
+`growth` probes a network of one layer with random weights, which is as wide as distilgpt2 but quick, for parts of
+speech. The cache starts empty. Downloads come before the clock starts. The memory is the sum over all processes.
 With a FOLDER, the results and the cache are kept there. Set CORES to use other than two.
 """
 
@@ -45,14 +45,14 @@ def save_shallow_network(folder):
 
     transformers.AutoTokenizer.from_pretrained("distilbert/distilgpt2").save_pretrained(folder)
     transformers.set_seed(0)
-    transformers.GPT2LMHeadModel(transformers.GPT2Config(n_layer=1)).save_pretrained(folder)
+    transformers.GPT2LMHeadModel(transformers.GPT2Config(n_layer=1, n_inner=64)).save_pretrained(folder)
 
 
 def measure_growth(folder):
     save_shallow_network(folder / "network")
     model = {"name": "shallow", "type": "transformer", "source": "./network"}
     for sentences in (1_200, 12_000):
-        probing = {"tasks": "dependencies", "sentences": sentences, "layers": 1}
+        probing = {"tasks": "upos", "sentences": sentences, "layers": 1}
         probing |= {"random_weights": False, "code_length": False}
         (folder / "study.yaml").write_text(json.dumps({"models": model, "probing": probing}))
         measure(f"{sentences:,} sentences", folder / "study.yaml", folder / str(sentences))

@@ -129,10 +129,11 @@ def test_a_doubtful_row_of_a_sheet_is_refused(write, rows, message):
         read_span_sheet(write("spans.csv", f"sentence,label,span,start,end,split\n{rows}\n"))
 
 
-def test_repeated_rows_count_once_and_labels_that_differ_in_case_are_pointed_out(write, notes):
-    file = write("a.csv", "sentence,label,span\nOwls hunt.,noun,Owls\nOwls hunt.,noun,Owls\nBats fly.,Noun,Bats\n")
-    assert spell(read_span_sheet(file)) == [("noun", "Owls"), ("Noun", "Bats")]
-    assert "'noun' and 'Noun' count as two labels" in notes[0] and "1 repeated row had no effect" in notes[1]
+@pytest.mark.parametrize("label", ["Noun", "noun.", "\uff4eoun"])
+def test_repeated_rows_count_once_and_labels_that_are_nearly_alike_are_pointed_out(write, notes, label):
+    file = write("a.csv", f"sentence,label,span\nOwls hunt.,noun,Owls\nOwls hunt.,noun,Owls\nBats fly.,{label},Bats\n")
+    assert spell(read_span_sheet(file)) == [("noun", "Owls"), (label, "Bats")]
+    assert f"'noun' and '{label}' count as two labels" in notes[0] and "1 repeated row had no effect" in notes[1]
 
 
 def test_one_of_several_worksheets_is_chosen(tmp_path):

@@ -1,6 +1,7 @@
 """The user's own sheet of labelled spans. Each row has a sentence, a label, and one span or two."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -70,7 +71,8 @@ def _read_cells(sheet: Sheet) -> dict[str, pd.Series]:
 def _warn_of_similar_labels(labels: Iterable[str], file: Path) -> None:
     first_spellings: dict[str, str] = {}
     for label in labels:
-        if (first := first_spellings.setdefault(label.casefold(), label)) != label:
+        plain_spelling = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
+        if (first := first_spellings.setdefault(plain_spelling, label)) != label:
             log.warning(
                 f"{file}: {quote_excerpt(first)} and {quote_excerpt(label)} count as two labels. If they are one, "
                 "spell them alike."
