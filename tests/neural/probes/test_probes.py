@@ -52,6 +52,17 @@ def test_a_probe_that_could_learn_noise_by_heart_stops_at_the_majority_rate(tmp_
     assert probe.check_labels(features, range(400, 900), labels).mean() == pytest.approx(labels[400:].mean(), abs=0.02)
 
 
+def test_pytorch_has_one_thread_only_while_a_probe_is_fitted(tmp_path, monkeypatch):
+    rows, labels = simulate_classes(60, 4, 2, separation=1)
+    trainer = ProbeTrainer(write_rows(tmp_path / "rows.npy", rows), range(40), range(40, 60))
+    thread_counts, seen, read = [4], set(), RowFile.read
+    monkeypatch.setattr(torch, "get_num_threads", lambda: thread_counts[-1])
+    monkeypatch.setattr(torch, "set_num_threads", thread_counts.append)
+    monkeypatch.setattr(RowFile, "read", lambda *arguments: seen.add(thread_counts[-1]) or read(*arguments))
+    trainer.fit(labels, 2)
+    assert seen == {1} and thread_counts[-1] == 4
+
+
 def test_random_labels_do_not_compress_and_labels_that_the_features_give_away_do(tmp_path):
     rows, labels = simulate_classes(1300, 16, 4, separation=2)
     trainer = ProbeTrainer(write_rows(tmp_path / "rows.npy", rows), range(1000), range(1000, 1300))

@@ -4,7 +4,8 @@ scikit-learn's needs all rows in memory, and cannot stop on given validation dat
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,17 @@ _MIN_GAIN_NATS = 0.001
 _ROUNDING_ERROR = 1e-5  # A feature that varies by less than this share of the typical feature's size is constant.
 
 
+@contextmanager
+def _leave_cores_to_numpy() -> Iterator[None]:
+    """NumPy and PyTorch take turns on each chunk, and the idle threads of each would spin on the other's cores."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 @dataclass(frozen=True)
 class LinearProbe:
     """The logits of the classes are `features @ weights + bias`."""
@@ -38,6 +50,7 @@ class LinearProbe:
             [(chunk @ self.weights + self.bias).argmax(1) == labels[place] for place, chunk in chunks]
         )
 
+    @_leave_cores_to_numpy()
     def compute_bits(self, features: RowFile, rows: range, labels: Indexes) -> NDArray[np.float64]:
         """Return the surprisal of each row's label."""
         nats = []
@@ -69,6 +82,7 @@ class ProbeTrainer:
         self.mean, self.scale = measure_standardising(chunk for _, chunk in features.read_chunks(train))
 
     @full_precision()
+    @_leave_cores_to_numpy()
     def fit(self, labels: Indexes, class_count: int, train: range | None = None) -> LinearProbe:
         """Run L-BFGS on the training rows, or on some of them, and return the iterate that validates best."""
         train = self.train if train is None else train
