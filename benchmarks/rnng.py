@@ -6,8 +6,8 @@ This times the scoring of the study `syntax`, and then `gardenpath suites`, whic
 The target for those outcomes is under 15 minutes and 2 GB. The study does more than they need: it scores every word,
 writes the parses, doubles the beams for a sample, and scores its two LSTMs.
 
-The score cache starts empty. If the folder lacks the trained models, they are trained before the clock starts, since the
-time of a search depends on how sure the network is of its parses. The memory is the sum over all processes.
+The score cache starts empty. If the folder lacks the trained models, they are trained before the clock starts, since
+the time of a search depends on how sure the network is of its parses. The memory is the sum over all processes.
 """
 
 import os

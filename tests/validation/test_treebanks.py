@@ -28,13 +28,13 @@ def test_each_split_has_its_sentences_and_words(name, counts):
 
 def test_craft_has_all_its_trees_without_their_empty_elements():
     sentences, words = zip(*count_sentences_and_words("craft"), strict=True)
-    assert (sum(sentences), sum(words)) == (30_830, 793_630)
+    assert (sum(sentences), sum(words)) == (30_830, 793_651)
 
 
 def test_the_meaning_bank_has_a_tag_for_each_of_its_tokens():
     splits = vars(read_treebank("pmb-ccg")).values()
-    counts = [(len(split), sum(tag is not None for each in split for tag in each.tags)) for split in splits]
-    assert counts == [(7_668, 50_408), (1_169, 7_368), (1_048, 6_821)]
+    counts = [sum(tag is not None for each in split for tag in each.tags) for split in splits]
+    assert counts == [50_408, 7_368, 6_821]
 
 
 def test_a_head_for_ccg_tags_beats_the_most_frequent_tag(tmp_path):

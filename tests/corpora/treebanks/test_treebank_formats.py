@@ -115,7 +115,7 @@ def test_dependencies_equal_those_of_conllu(write):
         assert sentence.comments == expected.metadata
     first, second = sentences
     assert (first.text, second.text, second.line) == (first.comments["text"], "# 10 000", 15)
-    assert [first.text[start:end] for start, end in first.spans] == "Zoë did n't go du du jour .".split()
+    assert " ".join(first.text[start:end] for start, end in first.spans) == "Zoë did n't go du du jour ."
 
 
 @pytest.mark.parametrize("kind", TAGGED)

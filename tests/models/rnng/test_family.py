@@ -147,6 +147,12 @@ def test_each_sentence_of_a_text_is_parsed_alone_and_only_as_far_as_it_is_wanted
         assert shares == sorted(shares, reverse=True) and sum(shares) == pytest.approx(1, abs=1e-5)
 
 
+def test_the_best_parse_is_followed_through_its_closings_while_worse_ones_reach_the_word():
+    sentence = ["the owl that the voles see sleeps"]
+    narrow, usual = score(sentence, action_beam=2, word_beam=2, fast_track=2), score(sentence)
+    assert narrow["surprisal_bits"].iloc[-1] == pytest.approx(usual["surprisal_bits"].iloc[-1], abs=0.5)
+
+
 def test_a_search_that_is_left_without_a_parse_gives_missing_values_and_a_warning(notes):
     scorer = load_scorer()
     with torch.no_grad():

@@ -124,11 +124,11 @@ class PlainRnng:
             yield finished
 
     def search_prefixes(self, words, beams):
-        """Yield the word beam after each word, by the steps of Stern et al. (2017)."""
+        """Yield the word beam after each word, as Stern et al. (2017) do, but never stop while the best is live."""
         finished = [Hypothesis()]
         for word in words:
             live, finished, count = finished, [], 0
-            while live and count < beams.action_beam:
+            while live and (count < beams.action_beam or live[0].score > max(each.score for each in finished)):
                 successors = self.list_successors(live, word, beams.max_opens)
                 kept, cut = successors[: beams.action_beam], successors[beams.action_beam :]
                 generating = [each for each in kept if each.actions[-1] == GENERATE]

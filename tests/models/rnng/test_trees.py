@@ -34,8 +34,12 @@ def test_brackets_are_scored_as_evalb_scores_them():
         "(S (NP Owls) (VP give (ADVP up) .))"  # All four are right.
         "(S (NP A vole --) (VP %))"  # Only the NP is right.
     )
-    assert compare_brackets(gold, parsed) == pytest.approx({"trees": 2, "precision": 5 / 7, "recall": 5 / 7, "f1": 5 / 7})
-    assert compare_brackets(gold[:1], parsed[:1]) == pytest.approx({"trees": 1, "precision": 1, "recall": 0.8, "f1": 8 / 9})
+    assert compare_brackets(gold, parsed) == pytest.approx(
+        {"trees": 2, "precision": 5 / 7, "recall": 5 / 7, "f1": 5 / 7}
+    )
+    assert compare_brackets(gold[:1], parsed[:1]) == pytest.approx(
+        {"trees": 1, "precision": 1, "recall": 0.8, "f1": 8 / 9}
+    )
 
 
 def test_the_classes_are_the_common_endings_of_the_rare_words():

@@ -67,7 +67,7 @@ def _find_critical_words(suites: Sequence[Suite]) -> set[tuple[str, int]]:
 def _tabulate_parses(
     model: Rnng, sentences: Sequence[Sentence], count: int, critical_words: set[tuple[str, int]]
 ) -> pd.DataFrame:
-    # The cache holds no parses, so this needs the model itself. The same search gives the surprisals, which it can hold.
+    # The cache holds no parses, so this needs the model itself. The same search gives the surprisals for the cache.
     cached = cast(CachedModel, load_scorer(model.model_copy(update={"context_limit": None}), cache=True))
     with ProgressBar(len(sentences), desc="Parsing", unit="sentence", delay=3) as progress_bar:
         progress_bar.start_step(len(sentences))

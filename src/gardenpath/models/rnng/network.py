@@ -4,8 +4,9 @@ The stack holds the labels of the open phrases, each followed by its finished ch
 bottom, and its state at the top predicts the next action and the next word. When a phrase closes, its label and its
 children are taken off the stack, and one vector that is composed from them takes their place.
 
-The vectors of words, labels and phrases are all brought to one scale, and so is the LSTM's output. Without that, a word's
-small vector is lost on its way through a phrase, and the network does not learn even that a verb agrees with its subject.
+The vectors of words, labels and phrases are all brought to one scale, and so is the LSTM's output. Without that, a
+word's small vector is lost on its way through a phrase, and the network does not learn even that a verb agrees with its
+subject.
 """
 
 import torch

@@ -111,8 +111,12 @@ class SearchedPrefixes:
             ready_count += generating_count
 
             scores = scores.masked_fill(actions == GENERATE, -torch.inf)
+            best_live = scores.amax(1)
+            # Stern et al. stop once `action_beam` hypotheses are ready. That can lose the best parse of all, if it has
+            # many phrases to close first. So the search also goes on while a live hypothesis beats every ready one.
+            is_unfinished = (ready_count < self.beams.action_beam) | (best_live > ready.scores[:, 0])
             # Scores only fall. Once the best is too low for the word beam, to go on would change nothing.
-            goes_on = (ready_count < self.beams.action_beam) & (scores.amax(1) > ready.scores[:, -1])
+            goes_on = is_unfinished & (best_live > ready.scores[:, -1])
             live = Hypotheses(nodes, scores.masked_fill(~goes_on[:, None], -torch.inf))
             is_live = live.scores.isfinite()
             live.nodes[is_live] = self.stacks.open_or_reduce(nodes[is_live], actions[is_live])
