@@ -20,8 +20,10 @@ def score_verbs(model, sentences):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_surprisal_at_every_verb_is_within_half_a_bit_of_the_grammars_own(tmp_path, compare, seed):
     treebank = write_treebank(tmp_path / "toy.mrg", 3000, DEPTH)
-    settings = {"hidden_size": 64, "epochs": 8, "dropout": 0, "seed": seed}
-    train(Rnng(name="m", treebank=str(treebank), **settings), tmp_path / "model")
+    # One tree in forty would be too few to tell the best epoch from a lucky early one.
+    corpus = {"source": str(treebank), "valid": str(write_treebank(tmp_path / "more.mrg", 1000, DEPTH, seed=1))}
+    settings = {"hidden_size": 64, "epochs": 8, "patience": 8, "dropout": 0, "seed": seed}
+    train(Rnng(name="m", treebank=corpus, **settings), tmp_path / "model")
     sentences = list_sentences(DEPTH)
     up_to_verb = [sentence.words[:-1] for sentence in sentences]
     bits = score_verbs(tmp_path / "model", up_to_verb)

@@ -11,6 +11,7 @@ from text_studies import simulate_readings
 import gardenpath
 from gardenpath.analyses.overview.report import report_on_models_and_words
 from gardenpath.models.rnng import scorer
+from gardenpath.report.references import format_bibtex
 from gardenpath.report.sections import Widget
 from gardenpath.study import load_study
 
@@ -71,7 +72,9 @@ def test_the_effect_of_doubling_the_beams_is_that_of_scoring_twice(results):
     found = [row["mean_change_bits"], row["mean_absolute_change_bits"], row["largest_change_bits"]]
     np.testing.assert_allclose(found, [change.mean(), change.abs().mean(), change.abs().max()], atol=1e-4)
     assert row["bracket_f1"] == json.loads((STORED / "model.json").read_text())["brackets"]["f1"]
-    assert "beam search (action beam 2," in " ".join(claim.text for claim in assemble_document(results).claims)
+    document = assemble_document(results)
+    assert "beam search (action beam 2," in " ".join(claim.text for claim in document.claims)
+    assert "{hale2018," in format_bibtex(document.cited_keys)
 
 
 def test_a_study_searches_its_sentences_once_for_parses_and_surprisals(tmp_path, monkeypatch):
