@@ -16,10 +16,10 @@ _VENUE_FIELDS = ("journal", "booktitle", "howpublished", "publisher", "school", 
 
 @cache
 def read_references() -> dict[str, str]:
-    """Return every BibTeX entry by its key. In the files, an empty line stands between entries."""
+    """Return every BibTeX entry by its key."""
     entries = {}
     for file in sorted(_PACKAGE.rglob("references.bib")):
-        for entry in file.read_text("utf-8").strip().split("\n\n"):
+        for entry in re.split(r"\n+(?=@)", file.read_text("utf-8").strip()):
             entries[re.split("[{,]", entry)[1]] = entry
     return entries
 
