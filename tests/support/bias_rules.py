@@ -21,8 +21,8 @@ RAISING = _make_set(
     "presumed reported seemed supposed sure happened tended unlikely"
 )
 CONTROL = _make_set(
-    "advised afraid agreed attempted begged convinced decided eager encouraged forced glad hesitant hoped keen persuaded "
-    "promised refused reluctant reminded tried urged willing"
+    "advised afraid agreed attempted begged convinced decided eager encouraged forced glad hesitant hoped keen "
+    "persuaded promised refused reluctant reminded tried urged willing"
 )
 SUBORDINATORS = {"although", "because", "since", "though", "while"}
 

@@ -55,7 +55,9 @@ def list_sentences(depth):
 
 def write_treebank(path, count, depth=1, seed=0):
     sentences = list_sentences(depth)
-    drawn = np.random.default_rng(seed).choice(len(sentences), count, p=[sentence.probability for sentence in sentences])
+    drawn = np.random.default_rng(seed).choice(
+        len(sentences), count, p=[sentence.probability for sentence in sentences]
+    )
     path.write_text("".join(f"{sentences[number].brackets}\n" for number in drawn))
     return path
 

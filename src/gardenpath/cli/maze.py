@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Context, Option
 
@@ -100,7 +100,8 @@ def print_predicted_effects(
     seed: Seed = 1,
 ) -> None:
     """Print the effects that each model of a study predicts, and the power to find them."""
-    sizes = [number for entry in participants or ["40"] for number in entry.split(",")]
+    # The settings turn these into numbers, and name any that is none.
+    sizes: list[Any] = [number for entry in participants or ["40"] for number in entry.split(",")]
     print_table(gardenpath.predict_effects(study, participants=sizes, slope=slope, runs=runs, seed=seed))
     log.info("The slope is assumed, and the power is SIMULATED.")
 

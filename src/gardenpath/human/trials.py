@@ -214,7 +214,7 @@ def _adopt_design_columns(human: Human, design: Design) -> Human:
 def _read_files(human: Human, covariates: Sequence[str], labels: Sequence[str], materials: Materials) -> list[_File]:
     paths = datasets.expand_sources(human.source, "human")
     if imaze_download.DATASET in human.source:
-        imaze_download.check_imaze_download(*datasets.fetch_dataset(imaze_download.DATASET))
+        imaze_download.check_imaze_download(datasets.fetch_dataset(imaze_download.DATASET)[0])
     checksums = _compute_distinct_checksums(paths)
     where, practice = Selector(human.where, "where"), None
     if human.exclude.practice and isinstance(human.exclude.practice, dict):

@@ -27,7 +27,7 @@ from gardenpath.pipeline.fingerprint import digest_corpus
 from gardenpath.report.page import _find_credits
 
 FIXTURE = ROOT / "tests/fixtures/format1/supertag_lstm"
-WORDS = "duck fish bear bug dog fly hound ram".split()
+WORDS = ["duck", "fish", "bear", "bug", "dog", "fly", "hound", "ram"]
 SMALL = {"hidden_size": 16, "embedding_size": 8, "epochs": 2, "learning_rate": 0.03}
 
 

@@ -44,7 +44,7 @@ def summarise_judgments(job: SummaryJob[AcceptabilityKeys]) -> Summary:
     if settings.source == [COLA]:
         with resources.files("gardenpath.analyses.acceptability").joinpath("cola_published.csv").open("rb") as file:
             published[tables.COLA_PUBLISHED.name] = pd.read_csv(file)
-    checksums = {}
+    checksums: dict[str, str] = {}
     for step in (READ_LABELLED, READ_TRAINING, COUNT_UNIGRAMS):
         if job.has_stage(step):
             checksums |= job.stages[step.name].facts["checksums"]

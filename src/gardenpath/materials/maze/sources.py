@@ -133,7 +133,11 @@ def _plan_designs(
             if named_regions[suite.name] and (settings.factors or not has_predictions):
                 critical = [name for number, name in suite.region_names.items() if number in named_regions[suite.name]]
                 name = f"{suite.name}_design" if len(experiments) > 1 else "experiment"
-                entry = {"name": name, "factors": settings.factors or "condition", "critical": critical}
+                entry: dict[str, object] = {
+                    "name": name,
+                    "factors": settings.factors or "condition",
+                    "critical": critical,
+                }
                 if settings.task == "maze":  # An effect hardly spills over in a maze.
                     entry["regions_after"] = 0
                 designs.append(_tie_to_suite(validate_settings(Design, entry, "The options"), [suite]))

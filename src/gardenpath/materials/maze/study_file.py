@@ -31,7 +31,8 @@ _FORMULA_WITHOUT_FREQUENCY = "rt_ms ~ surprisal_bits + length + (surprisal_bits 
 
 def format_study_files(sources: Sources, model: ModelSettings, settings: MazeSettings) -> dict[str, bytes]:
     """Return the content of `study.yaml`, of the copies of the suites, and of a note in the folder for results."""
-    files, suites = {f"{DATA}/README.txt": _README.encode()}, []
+    files = {f"{DATA}/README.txt": _README.encode()}
+    suites: list[dict[str, Any]] = []
     for entry in sources.entries:
         path = Path(entry.source)
         name = f"stimuli/{path.name}"  # A suite may take its name from its file, so that name must stay.

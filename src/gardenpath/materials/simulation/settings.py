@@ -35,9 +35,9 @@ class Truth(Settings):
     intercept: float = 650.0  # ms
     per_character: float = 10.0  # ms per character of the word
     per_zipf: float = -5.0  # ms per unit of the word's Zipf frequency
-    participant_sd: float = Field(150.0, ge=0)  # ms, of the participants' intercepts
-    slope_sd: float = Field(4.0, ge=0)  # ms per bit, of the participants' slopes
-    sentence_sd: float = Field(40.0, ge=0)  # ms, of the sentences' intercepts
-    cost_sd: float = Field(40.0, ge=0)  # ms, of the extra cost between items, and also between participants
-    noise: float = Field(0.33, ge=0)  # the SD of a log reading time around its mean
-    error_rate: float = Field(0.02, ge=0, lt=1)  # the share of wrong choices
+    participant_sd: float = Field(default=150.0, ge=0)  # ms, of the participants' intercepts
+    slope_sd: float = Field(default=4.0, ge=0)  # ms per bit, of the participants' slopes
+    sentence_sd: float = Field(default=40.0, ge=0)  # ms, of the sentences' intercepts
+    cost_sd: float = Field(default=40.0, ge=0)  # ms, of the extra cost between items, and also between participants
+    noise: float = Field(default=0.33, ge=0)  # the SD of a log reading time around its mean
+    error_rate: float = Field(default=0.02, ge=0, lt=1)  # the share of wrong choices

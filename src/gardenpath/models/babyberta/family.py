@@ -41,7 +41,7 @@ class BabybertaFamily(TrainableFamily[Babyberta]):
         network.model.save_pretrained(folder)
         tokenizer.save_pretrained(folder)
         return {
-            **results,
+            **results,  # type: ignore[typeddict-item]  # mypy asks that it rule out the optional keys
             # The perplexity of hidden subwords, given both sides, does not compare with that of a next word.
             "test_perplexity": None,
             "test_masked_perplexity": results["test_perplexity"],

@@ -52,7 +52,7 @@ def fit_restorer(eraser: Eraser, task: Task, inputs: Inputs, states: RowFile) ->
         products += predictors.T @ predictors
         targets += predictors.T @ ((chunk[is_own] - eraser.centre) @ eraser.readers)
     penalties = _RIDGE * products.diagonal() + 1e-9
-    return Restorer(eraser, labels, np.linalg.solve(products + np.diag(penalties), targets))
+    return Restorer(eraser, labels, np.linalg.solve(products + np.diag(penalties), targets).astype(float))
 
 
 def _join_predictors(erased: Floats, labels: csr_array) -> Floats:

@@ -34,7 +34,7 @@ class NgramNextWords:
         score, ignored_state = self.kenlm.BaseScore, kenlm.State()
         states = map(self._read_prefix, prefixes)
         log10_probabilities = [[score(state, word, ignored_state) for word in self.vocabulary] for state in states]
-        return np.array(log10_probabilities) * -math.log2(10)
+        return np.array(log10_probabilities, dtype=np.float64) * -math.log2(10)
 
     def _read_prefix(self, prefix: str) -> Any:
         """Return KenLM's state after the words of the prefix's last sentence."""

@@ -84,8 +84,10 @@ def _list_gpt_stages(network: GptNetwork, pack: Pack, device: torch.device) -> l
         return states
 
     def run_block(block: nn.Module, states: Tensor) -> Tensor:
-        states = block(states[None], mask)[0]
-        return network.norm(states) if block is network.blocks[-1] else states
+        outputs: Tensor = block(states[None], mask)[0]
+        if block is network.blocks[-1]:
+            outputs = network.norm(outputs)
+        return outputs
 
     return [embed, *(partial(run_block, block) for block in network.blocks)]
 
@@ -96,7 +98,8 @@ def _run_through_tree(step: _Step, pack: Pack, width: int, inputs: Tensor) -> Te
     hidden, cell = inputs.new_zeros(2, len(inputs) + 1, width)  # The spare row is what a root's parent, -1, points at.
     for level in depths.argsort(stable=True).split(depths.bincount().tolist()):
         hidden[level], cell[level] = step(inputs[level], hidden[parents[level]], cell[parents[level]])
-    return hidden[:-1]
+    states: Tensor = hidden[:-1]
+    return states
 
 
 def _step_lstm(weights: Any, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
@@ -118,9 +121,12 @@ class WordEncoder(Encoder):
 
     def __init__(self, model: WordModel, name: str) -> None:
         self.model, self.name = model, name
-        is_edited = isinstance(model.network, _LayeredNetwork)
-        self.layered: Any = model.network if is_edited else _LayeredNetwork(model.network, bool(model.start_token))
-        network = self.layered.network
+        self.layered: Any
+        if isinstance(model.network, _LayeredNetwork):  # it has been edited already
+            self.layered = model.network
+        else:
+            self.layered = _LayeredNetwork(model.network, bool(model.start_token))
+        network: Any = self.layered.network
         self.top_layer = len(network.blocks) if isinstance(network, GptNetwork) else network.lstm.num_layers
         self.random_seed: int | None = None
 

@@ -35,7 +35,8 @@ class PooledBackbone(nn.Module):
             return states[:, 0]
         if self.pooling == "last":
             return states[torch.arange(len(inputs), device=device), lengths - 1]
-        return states.masked_fill(~is_token[..., None], 0).sum(1) / lengths[:, None]
+        means: Tensor = states.masked_fill(~is_token[..., None], 0).sum(1) / lengths[:, None]
+        return means
 
 
 class StoredStates(nn.Module):
@@ -83,7 +84,7 @@ def apply_in_batches(compute: Callable[[list[Item]], Tensor], items: Sequence[It
 def replace_tokens_by_states(encoder: PooledBackbone, items: Sequence[Item], batch_size: int) -> list[Item]:
     def compute_states(batch: list[Item]) -> Tensor:
         states: Tensor = encoder([each for item in batch for each in item.inputs])
-        return states.unflatten(0, (len(batch), -1))  # (items, choices, hidden)
+        return torch.unflatten(states, 0, (len(batch), -1))  # (items, choices, hidden)
 
     if not items:
         return []

@@ -39,7 +39,7 @@ def hold_out_examples(examples: Sequence[Example], share: float, seed: int) -> t
     groups = [example.group or tuple(example.inputs) for example in examples]
     label_of_group = {group: example.label for group, example in zip(groups, examples, strict=True)}
     rng = np.random.default_rng(seed)
-    held_groups = set()
+    held_groups: set[object] = set()
     for label in sorted(set(label_of_group.values())):
         candidates = [group for group, its_label in label_of_group.items() if its_label == label]
         count = min(max(round(share * len(candidates)), 1), len(candidates) - 1)

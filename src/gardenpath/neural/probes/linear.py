@@ -57,7 +57,7 @@ class LinearProbe:
         for place, chunk in features.read_chunks(rows):
             logits = torch.from_numpy(chunk @ self.weights + self.bias)
             nats.append(functional.cross_entropy(logits, torch.tensor(labels[place]), reduction="none"))
-        return torch.cat(nats).double().numpy() / math.log(2)
+        return np.asarray(torch.cat(nats).double() / math.log(2))
 
 
 def measure_standardising(chunks: Iterable[Matrix]) -> tuple[Matrix, Matrix]:

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from matplotlib.typing import LineStyleType
 
 from gardenpath.report import charts
 from gardenpath.report.charts import COLUMN_INCHES, PAGE_INCHES, Look
@@ -19,7 +20,7 @@ class Reference(NamedTuple):
 
     column: str
     label: str
-    style: str
+    style: LineStyleType
     is_grey: bool = False
 
 

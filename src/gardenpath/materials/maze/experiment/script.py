@@ -35,7 +35,8 @@ class Script:
 
 
 def write_script(words: pd.DataFrame, lists: list[list[Trial]], texts: Texts, settings: MazeSettings) -> Script:
-    sentences, place_of_sentence = [], {}
+    sentences: list[ShownSentence] = []
+    place_of_sentence = {}
     for (suite, item, condition, role), rows in words.groupby(["suite", "item", "condition", "role"], sort=False):
         place_of_sentence[suite, item, condition] = len(sentences)
         sentences.append(
