@@ -1,6 +1,7 @@
 """The commands that make a maze experiment, and that say what it should find."""
 
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -106,7 +107,7 @@ def print_predicted_effects(
     log.info("The slope is assumed, and the power is SIMULATED.")
 
 
-def predict_if_no_results(study: str, out: Path | None) -> bool:
+def predict_if_no_results(study: str, out: Path | None, flags: Sequence[str] = ()) -> bool:
     """Give the predictions if the study is that of a maze's folder with no results yet. Return whether it is."""
     from gardenpath.pipeline.bundle import find_study
 
@@ -115,11 +116,17 @@ def predict_if_no_results(study: str, out: Path | None) -> bool:
         return False
     from gardenpath.io.tables import write_csv
     from gardenpath.materials.maze.folder import has_results
+    from gardenpath.pipeline.flags import is_dry_run
     from gardenpath.study import load_study
 
     human = load_study(path).human
     if human is None or any(not Path(source).is_dir() or has_results(Path(source)) for source in human.source):
         return False
+    if is_dry_run(flags):
+        log.info(f"There are no results in {human.source[0]} yet, so a run would give what the models predict.")
+        return True
+    if flags:
+        log.warning(f"'{shlex.join(flags)}' has no effect until there are results to analyse.")
     log.info(f"There are no results in {human.source[0]} yet, so here is what the models predict.")
     table, file = gardenpath.predict_effects(path), (out or default_out) / PREDICTIONS_FILE
     write_csv(table, file)

@@ -55,7 +55,7 @@ def test_items_of_one_suite_are_neighbours_only_where_nothing_can_part_them(suit
         assert sum(a.item.suite == b.item.suite != "fillers" for a, b in pairwise(trials)) == unavoidable
         runs = [len(list(run)) for role, run in groupby(trial.item.role for trial in trials) if role == "filler"]
         assert max(runs, default=0) <= (1 if fillers <= total + 1 else fillers // (total + 1) + 2)
-    assert [f"Add {unavoidable} more" in note for note in notes] == [True] * (unavoidable > 0)
+    assert [f"Add {unavoidable} more" in note for note in notes if "filler" in note] == [True] * (unavoidable > 0)
 
 
 def test_a_few_fillers_are_spread_over_the_whole_list_and_a_seed_repeats_the_order():
@@ -68,3 +68,8 @@ def test_a_few_fillers_are_spread_over_the_whole_list_and_a_seed_repeats_the_ord
             2,
         }
     assert lists == make_lists(items, 1) != make_lists(items, 2)
+
+
+def test_items_that_do_not_divide_among_the_conditions_are_reported(notes):
+    make_lists(build_items([(6, 4), (9, 3)], 20), 1)
+    assert len(notes) == 1 and "'s0' has 6 items in 4 conditions" in notes[0] and "Add 2 items" in notes[0]

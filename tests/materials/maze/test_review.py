@@ -159,3 +159,19 @@ def test_a_run_that_stops_at_any_write_loses_nothing(folder, monkeypatch, is_fir
         make(folder, "start")
     make(folder, "start")
     assert read_folder(start) == expected
+
+
+def test_all_unusable_replacements_are_named_at_once(folder):
+    review = read_csv(folder / "out/review.csv").query("kind == 'word'").head(3)
+    review["replacement"] = ["two words", "whom", review["word"].iloc[2]]
+    review.to_csv(folder / "out/review.csv", index=False)
+    with pytest.raises(GardenpathError, match="line 2.*not a single word.*\n.*line 4.*the right word itself"):
+        make(folder)
+
+
+def test_a_misspelt_replacement_for_a_word_is_doubted(folder):
+    review = read_csv(folder / "out/review.csv").query("kind == 'word'").head(2)
+    review.assign(replacement=["whom", "whomm"]).to_csv(folder / "out/review.csv", index=False)
+    make(folder)
+    review = read_csv(folder / "out/review.csv")
+    assert review.loc[review["doubt"].str.contains("may be no word"), "distractor"].tolist() == ["whomm"]

@@ -53,6 +53,19 @@ def test_a_word_that_is_listed_twice_keeps_its_higher_frequency(write):
     assert lexicon.pool["bara"] == lexicon.look_up_zipf("bako") == 4
 
 
+@pytest.mark.parametrize("last_row", ["Total,2500", "Gesamt,2500", "Grand Total,2500", ",2500", "TOTAL,900000"])
+def test_a_row_of_totals_is_no_word_and_changes_no_frequency(write, notes, last_row):
+    path = write("w.csv", "word,count\n" + "".join(f"{word},100\n" for word in WORDS) + last_row)
+    pool = load_lexicon(MazeSettings(language="eu", word_list=str(path)), []).pool
+    assert pool == pytest.approx(dict.fromkeys(WORDS, 7.602), abs=0.001)  # One word in 25 is 40 million in a billion.
+    assert any("line 27" in note and "total" in note for note in notes)
+
+
+def test_the_word_total_and_a_very_common_word_stay_in_a_list(write):
+    path = write("w.csv", "word,count\nthe,9000\n" + "".join(f"{word},100\n" for word in [*WORDS, "total"]))
+    assert {"the", "total"} < set(load_lexicon(MazeSettings(language="eu", word_list=str(path)), []).pool)
+
+
 def test_frequencies_that_cannot_be_told_apart_are_never_dropped_in_silence(write, notes):
     path = write("w.txt", "".join(f"{word} 120\n" for word in WORDS))
     with pytest.raises(GardenpathError, match="w.txt has numbers, like '120'.* 'count' or 'zipf'"):

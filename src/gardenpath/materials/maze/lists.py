@@ -1,6 +1,7 @@
 """Which sentences each participant reads, and in which order."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from random import Random
@@ -36,6 +37,7 @@ def make_lists(items: Sequence[Item], seed: int) -> list[list[Trial]]:
     rotation: dict[str, list[str]] = {}  # A sheet may give the conditions of its items in different orders.
     for item in items:
         rotation.setdefault(item.suite, list(item.sentences))
+    _warn_of_imbalance(items)
     lists = []
     for number in range(count):
         trials = [
@@ -49,6 +51,15 @@ def make_lists(items: Sequence[Item], seed: int) -> list[list[Trial]]:
             f"{count_things(missing, 'more filler')} to keep them apart."
         )
     return lists
+
+
+def _warn_of_imbalance(items: Sequence[Item]) -> None:
+    for (suite, n_conditions), n_items in Counter((item.suite, len(item.sentences)) for item in items).items():
+        if missing := -n_items % n_conditions:
+            log.warning(
+                f"'{suite}' has {count_things(n_items, 'item')} in {n_conditions} conditions, so a participant does "
+                f"not see each condition equally often. Add {count_things(missing, 'item')} to balance each list."
+            )
 
 
 def _order_trials(trials: list[Trial], rng: Random) -> list[Trial]:

@@ -12,6 +12,7 @@ from gardenpath.human.settings import Design
 from gardenpath.io import datasets
 from gardenpath.io.settings import validate_settings
 from gardenpath.io.sheets import fold_name
+from gardenpath.materials.maze.factor_columns import set_factors_apart
 from gardenpath.materials.maze.items import Item, Role, list_items
 from gardenpath.materials.maze.settings import NO_PRACTICE, MazeSettings
 from gardenpath.materials.simulation.factorial.stimuli import take_stimuli_from_suites
@@ -46,8 +47,9 @@ class Sources:
 
 
 def read_sources(entries: Sequence[SuiteSource], study: Study | None, settings: MazeSettings) -> Sources:
+    factors = settings.factors or [name for design in (study.design if study else ()) for name in design.factors]
     entries = [
-        entry.model_copy(update={"source": str(path)})
+        set_factors_apart(entry.model_copy(update={"source": str(path)}), list(dict.fromkeys(factors)))
         for entry in entries
         for path in datasets.expand_sources([entry.source], "suites")
     ]

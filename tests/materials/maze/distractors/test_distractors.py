@@ -61,6 +61,12 @@ def test_conditions_are_aligned_within_their_regions():
     )
 
 
+def test_a_word_shares_its_distractor_with_its_other_form_in_a_longer_region():
+    items = build_item("The|lawyer|left.", "The|big city lawyers|left.")
+    groups = [position.words for position in list_positions(items, MazeSettings(variant="g-maze"))]
+    assert sorted(map(sorted, groups)) == [["big"], ["city"], ["lawyer", "lawyers"], ["left.", "left."]]
+
+
 REGION = st.lists(st.sampled_from(["a", "the", "owl", "hunts", "sleeping"]), max_size=3).map(" ".join)
 
 

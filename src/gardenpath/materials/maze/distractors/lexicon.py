@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import resources
 from pathlib import Path
@@ -32,6 +32,7 @@ _COUNT_NAMES = ("count", "frequency", "freq")
 # Spreadsheets, R and pandas read these as values, and would write something else back into the sheet for review.
 _READ_AS_VALUES = ("true", "false", "na", "nan", "null", "none", "inf", "wahr", "falsch", "vrai", "faux")
 _NUMBER = re.compile(r"[\d.]+")
+_TOTAL = re.compile(r"\b(tota+l[es]?|sum|summe|somme|suma|gesamt\w*)\b", re.IGNORECASE)
 _OWN_LISTS = resources.files(__package__) / "words"
 
 
@@ -193,6 +194,7 @@ def _read_word_list(path: Path, shares: Mapping[str, float]) -> dict[str, float]
             )
     else:
         sheet = sheets.parse_table(content, path, names) if isinstance(content, str) else content
+        sheet = _drop_total(sheet)
         words, zipfs = sheet.cells[sheet.require("word", "the words")].tolist(), _read_frequencies(sheet)
         if zipfs is None and shares:
             log.warning(f"{path} has no column 'count' or 'zipf', so its words get the frequencies of wordfreq.")
@@ -217,6 +219,22 @@ def _keep_highest(entries: Iterable[tuple[str, float]]) -> dict[str, float]:
     for word, zipf in entries:
         zipfs[word] = max(zipf, zipfs.get(word, zipf))
     return zipfs
+
+
+def _drop_total(sheet: sheets.Sheet) -> sheets.Sheet:
+    """Leave out a row that sums the counts. It would be the commonest word, and would halve all other shares."""
+    words, column = sheet.cells[sheet.require("word", "the words")], sheet.find(_COUNT_NAMES)
+    if column is None or len(words) <= _MIN_LISTED_WORDS:
+        return sheet
+    counts = sheet.read_numbers(column).fillna(0).to_numpy()
+    top = int(counts.argmax())
+    others = counts.sum() - counts[top]
+    # The total of a corpus is larger than the sum if the rarest words were cut off.
+    is_named_so = _TOTAL.search(words.iloc[top]) and counts[top] > others
+    if not (is_named_so or math.isclose(counts[top], others, rel_tol=1e-3)):
+        return sheet
+    log.warning(f"{sheet.describe_place(top)}: {quote_excerpt(words.iloc[top])} is a total, and was left out.")
+    return replace(sheet, cells=sheet.cells.drop(index=sheet.cells.index[top]))
 
 
 def _read_frequencies(sheet: sheets.Sheet) -> list[float] | None:

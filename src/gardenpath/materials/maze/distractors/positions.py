@@ -17,6 +17,7 @@ from gardenpath.materials.maze.settings import MazeSettings
 Kind = Literal["word", "nonword"]
 _USUAL_RUN = 2
 _LONGEST_RUN = 4
+_STEM_LETTERS = 3
 
 
 class Place(NamedTuple):
@@ -110,11 +111,9 @@ def _align_region(item: Item, versions: list[list[Place]]) -> list[list[Place]]:
         pairs = dict(zip(version, partner, strict=False))
         if len(partner) != len(version):
             edits = SequenceMatcher(None, words, _spell(item, partner), autojunk=False).get_opcodes()
-            pairs = {
-                place: other
-                for _, start, stop, other_start, other_stop in edits
-                for place, other in zip(version[start:stop], partner[other_start:other_stop], strict=False)
-            }
+            pairs = {}
+            for _, start, stop, other_start, other_stop in edits:
+                pairs |= _pair_by_stems(item, version[start:stop], partner[other_start:other_stop])
         for place in version:
             if place in pairs:
                 group_of_place[place] = group_of_place[pairs[place]]
@@ -122,6 +121,16 @@ def _align_region(item: Item, versions: list[list[Place]]) -> list[list[Place]]:
                 groups.append(group_of_place.setdefault(place, []))
             group_of_place[place].append(place)
     return groups
+
+
+def _pair_by_stems(item: Item, places: list[Place], others: list[Place]) -> dict[Place, Place]:
+    """Pair words with the first stretch of `others` in which most begin alike, as `lawyer` and `lawyers` do."""
+    stems, other_stems = ([word[:_STEM_LETTERS] for word in _spell(item, each)] for each in (places, others))
+    shift = max(
+        range(max(len(others) - len(places), 0) + 1),
+        key=lambda shift: sum(stem == other for stem, other in zip(stems, other_stems[shift:], strict=False)),
+    )
+    return dict(zip(places, others[shift:], strict=False))
 
 
 def _merge_identical_words(item: Item, groups: list[list[Place]]) -> list[list[Place]]:

@@ -20,6 +20,7 @@ from gardenpath.prose import count_things
 
 BELOW_THRESHOLD, UNSCORED = "below the threshold", "unknown to the model"
 _NEW = "new"
+_MAX_PROBLEMS_SHOWN = 20
 _READ_COLUMNS = ("id", "reject", "replacement", "distractor")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 # Elsewhere `correct` means yes and `wrong` means no. About a distractor they would mean the opposite.
@@ -100,6 +101,8 @@ def _list_doubts(position: Position, choice: Choice, lexicon: Lexicon) -> list[s
         doubts.append(BELOW_THRESHOLD)
     if position.kind == "nonword" and lexicon.is_word(distractor):
         doubts.append("may be a word")
+    if position.kind == "word" and choice.by_user and not lexicon.is_word(distractor):
+        doubts.append("may be no word")
     allowed_gap = 1 if position.kind == "word" else 0
     if any(abs(len(get_core(word)) - len(distractor)) > allowed_gap for word in position.words):
         doubts.append("another length")
@@ -127,7 +130,7 @@ def apply_review(path: Path, positions: Sequence[Position], choices: Choices, le
         for key in position_of_key.keys() & choices.keys()
         for distractor in filter(None, [*choices[key].rejected, choices[key].distractor])
     }
-    n_rejected, n_replaced, outdated = 0, 0, []
+    n_rejected, n_replaced, outdated, problems = 0, 0, [], []
     for row in _read_rows(path):
         if row.name not in shown_in_row:
             if row.is_rejected or row.replacement:
@@ -139,7 +142,11 @@ def apply_review(path: Path, positions: Sequence[Position], choices: Choices, le
             continue
         replacement = row.replacement or (row.distractor if is_typed_over else None)
         if replacement:
-            replacement = _check_replacement(replacement, position_of_key[key], lexicon, row.place)
+            try:
+                replacement = _check_replacement(replacement, position_of_key[key], lexicon, row.place)
+            except GardenpathError as error:  # Each run loads the model, so one run should show all there is to mend.
+                problems.append(str(error))
+                continue
         choice = choices[key]
         if shown != choice.distractor:
             if replacement and replacement not in (choice.distractor, *choice.rejected):
@@ -151,6 +158,8 @@ def apply_review(path: Path, positions: Sequence[Position], choices: Choices, le
         else:
             choices[key] = Choice(rejected=[*choice.rejected, shown])
             n_rejected += 1
+    if problems:
+        raise GardenpathError("\n".join(problems[:_MAX_PROBLEMS_SHOWN]))
     if n_rejected or n_replaced:
         log.info(f"{path} rejects {count_things(n_rejected, 'distractor')} and replaces {n_replaced:,}.")
     if outdated:

@@ -115,6 +115,32 @@ def ends_sentences(sheet: Sheet, columns: list[str]) -> bool:
     )
 
 
+def choose_regions_beside_factors(
+    sheet: Sheet, candidates: list[str], stimulus_labels: pd.DataFrame, named_as_factors: list[str]
+) -> list[str] | None:
+    """Return the columns to list as 'regions' in a sheet with named factors, or None if no list is of use.
+
+    A factor may also be a part of the conditions' names, so a column of its name that holds words remains a region.
+    """
+    factors = [
+        column
+        for column in candidates
+        if column in named_as_factors
+        and (
+            _is_plainly_no_region(column, sheet.cells[column]) or _may_be_a_factor(sheet.cells[column], stimulus_labels)
+        )
+    ]
+    if not factors:
+        return None
+    columns = _choose_region_columns(sheet, [each for each in candidates if each not in factors], stimulus_labels)
+    names = [fold_name(column) for column in sheet.cells]
+    if repeated := [column for column in columns if names.count(fold_name(column)) > 1]:
+        if set(factors).isdisjoint(list_possible_regions(sheet, candidates)):
+            return None
+        raise GardenpathError(f"{sheet.path} has several columns named '{repeated[0]}'. Rename all but one.")
+    return columns
+
+
 def _choose_region_columns(sheet: Sheet, candidates: list[str], stimulus_labels: pd.DataFrame) -> list[str]:
     """Return the candidates without those that plainly hold no region, and warn wherever that choice may be wrong.
 
