@@ -29,7 +29,7 @@ def run_study(
     from gardenpath.pipeline.folder import FINDING
     from gardenpath.pipeline.progress.screens import remove_control_characters
 
-    if not human and not context.args and predict_if_no_results(study, out):
+    if not human and predict_if_no_results(study, out, context.args):
         return
     with _hold_back_warnings() as warnings:
         run = launch.execute_study(study, out, human or (), context.args, verbose)

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import pandas as pd
 import pytest
 from builders import FIXTURES
 from in_process import run_command
@@ -47,6 +48,15 @@ def test_the_command_writes_matched_distractors_and_a_seed_repeats_them(folder):
     review = read_csv(folder / "a/review.csv")
     assert not review.query("kind == 'word'")["distractor"].duplicated().any()
     assert not review.stack().str.match("[=+@-]").any()
+
+
+def test_flags_for_snakemake_do_not_stand_in_the_way_of_the_predictions(folder, monkeypatch):
+    make(folder)
+    monkeypatch.setattr(gardenpath, "predict_effects", lambda study: pd.DataFrame({"power": [0.5]}), False)
+    run_command("run", folder / "out", "--dry-run")
+    assert not (folder / "out/results").exists()
+    assert "--cores 1" in run_command("run", folder / "out", "--cores", "1").stderr
+    assert (folder / "out/results/study/preregistration.csv").exists()
 
 
 def test_the_users_files_and_edits_are_never_lost(folder, notes):
