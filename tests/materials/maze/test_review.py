@@ -175,3 +175,9 @@ def test_a_misspelt_replacement_for_a_word_is_doubted(folder):
     make(folder)
     review = read_csv(folder / "out/review.csv")
     assert review.loc[review["doubt"].str.contains("may be no word"), "distractor"].tolist() == ["whomm"]
+
+
+def test_a_capital_that_a_spreadsheet_gave_a_replacement_does_not_give_it_away(folder):
+    review = read_csv(folder / "out/review.csv").query("suite == 'birds'").drop_duplicates("kind").sort_values("kind")
+    review.assign(replacement=["Blaf", "People"]).to_csv(folder / "out/review.csv", index=False)
+    assert {"blaf", "people"} <= set(make(folder)["distractor"].str.strip(".,"))

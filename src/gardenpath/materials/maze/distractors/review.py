@@ -187,9 +187,9 @@ def _read_rows(path: Path) -> list[_Row]:
 
 
 def _check_replacement(text: str, position: Position, lexicon: Lexicon, place: str) -> str:
-    """Return the replacement without punctuation, and without a capital that the word would give it anyway."""
+    """Return the replacement without punctuation, and without a capital unless its spelling may need one."""
     core, words = get_core(text), [get_core(word) for word in position.words]
-    if any(word[:1].isupper() for word in words):
+    if position.kind == "nonword" or core.lower() in lexicon.pool or any(word[:1].isupper() for word in words):
         core = core.lower()
     problem = None
     if not has_only_letters(core.replace("-", "").replace("'", "").replace("’", "")) or len(core) > MAX_WORD_CHARACTERS:
