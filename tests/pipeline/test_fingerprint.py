@@ -99,3 +99,15 @@ def test_a_file_is_tracked_whatever_the_key_that_names_it_is_called(write, tmp_p
         file.write_text("edited")
         digests.append(fingerprint.replace_paths_by_digests(settings, list_path_keys(Keys), "norms", tmp_path))
     assert digests[0] != digests[1] != digests[2] and digests[0]["norms"]["joiner"] == "/"
+
+
+@pytest.mark.parametrize("beside", [[], ["notice.doc"]])
+def test_a_treebank_with_a_folder_for_each_section_is_digested_by_its_trees(write, tmp_path, beside):
+    for name in beside:
+        write(f"penn/{name}", "Not trees.")
+    digests = []
+    for word in ("owls", "voles"):
+        write("penn/wsj/02/wsj_0201.mrg", f"( (S (NNS {word})) )\n")
+        settings = {"source": str(tmp_path / "penn")}
+        digests.append(fingerprint.replace_paths_by_digests(settings, ["source"], "models", tmp_path))
+    assert digests[0] != digests[1]

@@ -14,9 +14,9 @@ from gardenpath.corpora.split_names import (
     get_first_part,
     list_words_in_name,
 )
-from gardenpath.corpora.treebanks.files import assign_treebank_splits, find_telling_file
+from gardenpath.corpora.treebanks.files import assign_treebank_splits, find_telling_file, list_treebank_files
 from gardenpath.corpora.treebanks.formats import looks_like_treebank
-from gardenpath.errors import log
+from gardenpath.errors import GardenpathError, log
 from gardenpath.io import datasets
 
 SplitRule = Callable[[str, Corpus], SplitOfFile]
@@ -30,6 +30,15 @@ def is_treebank(source: str, corpus: Corpus) -> bool:
         return corpus.format == "treebank"
     file = find_telling_file(source)
     return file is not None and looks_like_treebank(file)
+
+
+def list_trees_in_subfolders(folder: Path) -> list[Path]:
+    """Return the files below a folder that are read if the folder is given as a treebank."""
+    try:
+        files = [file for file in list_treebank_files(folder) if file.parent != folder]
+        return files if files and looks_like_treebank(files[0]) else []
+    except (GardenpathError, OSError):  # The folder may be meant as something else, whose reader names the fault.
+        return []
 
 
 def assign_splits(source: str, corpus: Corpus) -> SplitOfFile:

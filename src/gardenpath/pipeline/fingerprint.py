@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gardenpath.corpora.corpus_files import assign_splits
+from gardenpath.corpora.corpus_files import assign_splits, list_trees_in_subfolders
 from gardenpath.corpora.settings import Corpus
 from gardenpath.io import datasets
 from gardenpath.io.checksums import recall_checksum
@@ -54,11 +54,18 @@ def _digest_files(source: str, kind: str, study_folder: Path) -> str:
     The names of a file and of its folder count too, since they label results. The study's own folder does not,
     so that moving a study reruns nothing. Nor do the names of human data, which may identify people.
     """
-    files = datasets.expand_sources([source], kind)
+    files = _list_nested_treebank(source) or datasets.expand_sources([source], kind)
     if kind == "human":
         return digest_value([find_checksum(file) for file in files])
     folders = ["" if file.parent == study_folder.resolve() else file.parent.name for file in files]
     return digest_value([folders, [(file.name, find_checksum(file)) for file in files]])
+
+
+def _list_nested_treebank(source: str) -> list[Path]:
+    """Return a folder's files if it has a treebank in its subfolders, as the Penn Treebank's folder does."""
+    folder = Path(source)
+    trees = list_trees_in_subfolders(folder) if folder.is_dir() else []
+    return [*list_visible_files(folder), *trees] if trees else []
 
 
 def digest_corpus(corpus: Corpus) -> str:
