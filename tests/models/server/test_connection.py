@@ -198,3 +198,36 @@ def test_a_secret_in_an_address_or_a_study_is_refused_and_not_repeated(serve, wr
         study = write("study.yaml", f"models: [{{name: big, type: server, {entry}}}]\nsuites: [hu2020]")
         shown.append(show_whole_error(lambda study=study: load_study(study)))
     assert all("GARDENPATH_API_KEY" in text and KEY not in text for text in shown) and server.headers == []
+
+
+def test_a_cut_answer_without_a_length_is_asked_for_again(serve):
+    server = serve()
+    model = load(server, batch_size=1, concurrency=1)
+    server.interfere = fail_with((200, b'{"choices": ['), (200, b"<html>Starting</html>"))
+    np.testing.assert_allclose(score(model), server.twin.words(TEXTS), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "complaint"),
+    [
+        ((200, b"<html>Log in</html>"), "something other than JSON. Check the address"),
+        ((200, {"error": {"message": f"Engine dead {KEY}"}}), r"\(1 word\).*an error, 'Engine dead \[key\]'.*its log"),
+        ((404, {"detail": "No such model"}), "404, 'No such model'.*its log"),
+        ((429, {}), "Lower 'concurrency'"),
+        ((429, {}, {"Retry-After": "3600"}), "asks for a wait of 3,600 seconds"),
+    ],
+)
+def test_the_remedy_fits_the_failure(serve, monkeypatch, outcome, complaint):
+    monkeypatch.setenv("GARDENPATH_API_KEY", KEY)
+    server = serve()
+    model = load(server, retry_seconds=0)
+    server.interfere = lambda _: outcome
+    with pytest.raises(GardenpathError, match=complaint) as caught:
+        score(model, ["Owls"])
+    assert "context_limit" not in str(caught.value)
+
+
+def test_a_key_copied_with_its_header_is_explained(serve, monkeypatch):
+    monkeypatch.setenv("GARDENPATH_API_KEY", f"Bearer {KEY}")
+    shown = show_whole_error(lambda: load(serve()))
+    assert "without 'Bearer'" in shown and KEY not in shown

@@ -18,6 +18,7 @@ from urllib3.util import Retry
 
 from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.models.server.settings import KEY_VARIABLE, Server
+from gardenpath.prose import count_things
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -26,7 +27,9 @@ _TIMEOUTS = (10, 300)  # The seconds to wait for a connection, and for an answer
 _RETRY_SECONDS = 600  # A large model takes minutes to start again.
 _RETRY_SECONDS_AT_FIRST = 10  # A server that has never answered most likely has another address.
 _BACKOFF = tenacity.wait_exponential(multiplier=0.5, max=30) + tenacity.wait_random(0, 0.5)
-_BUSY_STATUSES = (408, 409, 425, 429)
+_TOO_MANY_REQUESTS = 429
+_BUSY_STATUSES = (408, 409, 425, _TOO_MANY_REQUESTS)
+_BAD_REQUEST_STATUSES = (400, 413, 422)
 _INTERNAL_ERROR = 500
 _ATTEMPTS_AFTER_INTERNAL_ERROR = 3
 _ATTEMPTS_BEFORE_TELLING = 4
@@ -34,6 +37,10 @@ _ATTEMPTS_BEFORE_TELLING = 4
 
 class RequestRefusedError(GardenpathError):
     """The server is there, but gave no usable answer to this request. The caller knows what that means."""
+
+
+class BadRequestError(RequestRefusedError):
+    """The server finds fault with the request itself, as it does if a text is too long."""
 
 
 class _PassingError(Exception):
@@ -76,8 +83,8 @@ class Connection:
             if self._may_be_refusal(error):
                 raise RequestRefusedError(str(error)) from None
             raise GardenpathError(
-                f"{self.label} {error}. Check the address and that the server is running, and run again: cached scores "
-                f"are kept. To wait longer than {self._retry_seconds:g} seconds, set 'retry_seconds' in a study."
+                f"{self.label} {error}. {_suggest_remedy(error)}, and run again: cached scores are kept. To wait "
+                f"longer than {self._retry_seconds:g} seconds, set 'retry_seconds' in a study."
             ) from None
 
     def run_concurrently(self, ask: Callable[[T], U], questions: Sequence[T]) -> list[U]:
@@ -110,10 +117,18 @@ class Connection:
             raise _PassingError(f"did not answer ({type(error).__name__})") from None
         self._has_answered = True
         self._check_status(response)
+        return self._read_answer(response)
+
+    def _read_answer(self, response: requests.Response) -> Any:
         try:
-            return response.json()
+            answer = response.json()
         except ValueError:
-            raise RequestRefusedError("answered with something other than JSON") from None
+            # An answer that states no length looks whole even if its connection broke.
+            kind = _PassingError if self.is_proven else RequestRefusedError
+            raise kind("answered with something other than JSON") from None
+        if isinstance(answer, dict) and answer.get("error") and not answer.get("choices"):
+            raise RequestRefusedError(f"answered with an error, {self._quote_complaint(response)}")
+        return answer
 
     def _check_status(self, response: requests.Response) -> None:
         status = response.status_code
@@ -133,7 +148,7 @@ class Connection:
         problem = f"answered with status {status}, {self._quote_complaint(response)}"
         if status in _BUSY_STATUSES or (status >= _INTERNAL_ERROR and status != 501):
             raise _PassingError(problem, status, _read_retry_after(response))
-        raise RequestRefusedError(problem)
+        raise BadRequestError(problem) if status in _BAD_REQUEST_STATUSES else RequestRefusedError(problem)
 
     def _quote_complaint(self, response: requests.Response) -> str:
         """Return the server's own words for an error, without the key."""
@@ -180,8 +195,19 @@ def _read_key(variable: str) -> str:
     if not key and variable != KEY_VARIABLE:
         raise GardenpathError(f"The environment variable {variable} is not set. Put the server's key into it.")
     if not re.fullmatch(r"[!-~]*", key) or "\\" in key:
-        raise GardenpathError(f"The environment variable {variable} has a character that no key has. Set it again.")
+        raise GardenpathError(
+            f"The environment variable {variable} has a character that no key has. Set it to the key alone, without "
+            "'Bearer', spaces or quotation marks."
+        )
     return key
+
+
+def _suggest_remedy(error: _PassingError) -> str:
+    if error.wait_seconds:
+        return f"It asks for a wait of {count_things(error.wait_seconds, 'second')}. Let that time pass"
+    if error.status == _TOO_MANY_REQUESTS:
+        return "Lower 'concurrency' in a study, or check your allowance on that server"
+    return "Check the address and that the server is running"
 
 
 def _read_retry_after(response: requests.Response) -> float:

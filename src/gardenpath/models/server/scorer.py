@@ -14,10 +14,11 @@ from gardenpath.models.cache import CachedModel
 from gardenpath.models.protocol import ModelInfo, Scorer, Tokens, create_tokens
 from gardenpath.models.server.alignment import UNKNOWN, place_tokens
 from gardenpath.models.server.completions import Echo, find_served_model, request_echoes
-from gardenpath.models.server.connection import Connection, RequestRefusedError
+from gardenpath.models.server.connection import BadRequestError, Connection, RequestRefusedError
 from gardenpath.models.server.probing import Probe, is_log_probability
 from gardenpath.models.server.settings import Server
 from gardenpath.progress import advance_step
+from gardenpath.prose import count_things
 from gardenpath.text import Sentence
 
 # A server does not say which weights it has, so a model is recognised by its values for this model-written text. It is
@@ -27,7 +28,7 @@ _SAMPLE = Sentence.from_text(
 )
 _SAME_MODEL_BITS = 0.25  # The mean difference per token that is put down to rounding in half precision.
 _REQUESTS_PER_THREAD = 4  # in each portion
-_SPECIAL_TOKEN = re.compile(r"<[^<>]*\w[^<>]*>")
+_SPECIAL_TOKEN = re.compile(r"<[^<>]*\w[^<>]*>|\[/?[A-Za-z_]{3,}\]")  # as </s> and Mistral's [INST]
 
 
 class _UnusableEchoError(GardenpathError):
@@ -89,10 +90,15 @@ class ServerModel:
         try:
             (echo,), prompt_length = self._request_echoes([text])
         except RequestRefusedError as refusal:
+            remedy = (
+                "If the text is too long for the model's window, set 'context_limit' to a number of words that fits, "
+                "or start the server with a longer window."
+                if isinstance(refusal, BadRequestError)
+                else "Look for the cause in its log, and run again: cached scores are kept."
+            )
+            length = count_things(len(text.split()), "word")
             raise GardenpathError(
-                f"{self.connection.label} could not score {quote_excerpt(text)} ({len(text.split()):,} words): it "
-                f"{refusal}. If the text is too long for the model's window, set 'context_limit' to a number of words "
-                "that fits, or start the server with a longer window."
+                f"{self.connection.label} could not score {quote_excerpt(text)} ({length}): it {refusal}. {remedy}"
             ) from None
         return self._read_tokens(text, echo, prompt_length)
 

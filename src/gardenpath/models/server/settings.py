@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, ClassVar, Literal
 from urllib.parse import urlsplit
 
@@ -70,6 +71,12 @@ class Server(ModelSettings):
 
 def is_address(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
+
+
+def refuse_address_without_scheme(source: str) -> None:
+    """Stop at `HOST:PORT/v1`, which would otherwise be looked for on the Hugging Face Hub."""
+    if re.match(r"[\w.-]+:\d+(/|$)", source) and not Path(source).exists():
+        raise GardenpathError("A server's address begins with http:// or https://, as in http://HOST:PORT/v1.")
 
 
 def refuse_credentials(address: str) -> None:

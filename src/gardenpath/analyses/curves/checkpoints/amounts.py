@@ -1,9 +1,12 @@
 """How far a checkpoint has been trained, from its settings or from its name."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from gardenpath.errors import GardenpathError
+from gardenpath.io.files import read_json
 from gardenpath.models.huggingface.settings import COUNT_PATTERN, HuggingFaceSettings, parse_count
 
 # The whole name must be understood. In `stage2-step1000`, the count may have started again after the first stage.
@@ -14,6 +17,7 @@ _NAMES = [re.compile(_FIRST_STAGE + name) for name in (_STEPS, _TOKENS, f"{_STEP
 # The Trainer of transformers numbers its folders by steps. Other programs number checkpoints one by one.
 _TRAINER_FOLDER = re.compile(r"checkpoint-(\d+)")
 _TRAINER_FILE = "trainer_state.json"
+_MAX_STEPS = 10**12
 
 
 class Amount(NamedTuple):
@@ -40,9 +44,18 @@ def read_amount(revision: str) -> Amount:
 
 
 def _read_trainer_steps(model: HuggingFaceSettings) -> int | None:
+    """The Trainer's own count comes first, since a folder may have been renamed, as after its epoch."""
     folder = Path(model.source)
-    match = _TRAINER_FOLDER.fullmatch(folder.name)
-    return int(match[1]) if match and (folder / _TRAINER_FILE).is_file() else None
+    match, path = _TRAINER_FOLDER.fullmatch(folder.name), folder / _TRAINER_FILE
+    # Finished models of different runs have this file too, and are no checkpoints.
+    if not ((match or model.has_revision) and path.is_file()):
+        return None
+    with suppress(GardenpathError):
+        state = read_json(path)
+        steps = state.get("global_step") if isinstance(state, dict) else None
+        if type(steps) is int and 0 <= steps <= _MAX_STEPS:
+            return steps
+    return int(match[1]) if match else None
 
 
 def _choose_first_known(*amounts: int | None) -> int | None:

@@ -24,7 +24,7 @@ def tabulate_checkpoints(models: Sequence[ModelSettings]) -> pd.DataFrame:
         has_checkpoints = any(model.has_revision for model in run) or table[STEPS].notna().any()
         if not (len(run) > 1 and has_checkpoints) and not any(model.find_changed(AMOUNT_KEYS) for model in run):
             continue  # Its grid varies something else, such as the temperature.
-        table = _put_in_order(table, label)
+        table = _put_in_order(table, label, all(model.tokens_per_step for model in run))
         if table[choose_unit(table)].nunique() > 1:
             rows.append(table)
         elif not table.empty:
@@ -64,11 +64,11 @@ def _tabulate_run(label: str, run: Sequence[HuggingFaceSettings]) -> pd.DataFram
     return table.astype(dict.fromkeys(_COLUMNS, "str") | dict.fromkeys([TOKENS, "seed", STEPS], "Int64"))
 
 
-def _put_in_order(run: pd.DataFrame, label: str) -> pd.DataFrame:
+def _put_in_order(run: pd.DataFrame, label: str, steps_give_tokens: bool) -> pd.DataFrame:
     """Sort a run by its amount of training, and leave out the checkpoints whose amount is not known."""
     unit = choose_unit(run)
     if unknown := run.loc[run[unit].isna(), "checkpoint"].tolist():
-        key = unit if run[unit].notna().any() else STEPS
+        key = unit if run[unit].notna().any() and not steps_give_tokens else STEPS
         log.warning(
             f"{label}: {len(unknown)} of {len(run)} checkpoints are left out of the learning curve, since their amount "
             f"of training is not known: {list_first_few(unknown)}. Give it with '{key}' (docs/large_models.md)."
