@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, log
 from gardenpath.models import loading
 from gardenpath.models.options import ModelOptions, WordBoundary
 from gardenpath.models.protocol import ModelInfo, Scorer
@@ -53,7 +53,7 @@ def load_model(
         context_limit: What the model sees before a word, if not the whole text: its "sentence", or a number of words.
         device: Where to compute: "auto", "cpu", "cuda" or "mps".
         precision: "float32", "float64", "bfloat16" or "float16".
-        revision: A branch, tag or commit of a model on the Hub.
+        revision: A branch, tag or commit of a model on the Hub, or a subfolder of a model's folder.
         trust_remote_code: Whether to run code that comes with the model.
         method: How to score a masked model: "pll", "pll-word", "holistic" or "left-only".
         vocabulary: The file with the word list of an LSTM checkpoint.
@@ -89,4 +89,7 @@ def open_model(
     if entropy_where_given:
         wants_entropy = options.get("entropy") is not False
         settings = settings.model_copy(update={"entropy": wants_entropy and settings.gives_entropy})
-    return Model(settings, loading.load_scorer(settings, cache=options.get("cache", True)))
+    scorer = loading.load_scorer(settings, cache=options.get("cache", True))
+    for key, reason in settings.find_idle_settings():
+        log.warning(f"{settings.name}: '{key}' has no effect, since {reason}. Leave it out.")
+    return Model(settings, scorer)

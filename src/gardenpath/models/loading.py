@@ -17,7 +17,7 @@ from gardenpath.models.families import FAMILIES, get_family
 from gardenpath.models.family import Family, ModelRequest, TrainableFamily
 from gardenpath.models.options import ContextLimit, ModelOptions
 from gardenpath.models.protocol import TOKEN, DeviceScorer, ModelInfo, Scorer, create_tokens, get_rounding_error
-from gardenpath.models.server.settings import is_address, refuse_credentials
+from gardenpath.models.server.settings import is_address, refuse_address_without_scheme, refuse_credentials
 from gardenpath.models.settings import ModelSettings, Trainable
 from gardenpath.models.tokens.words import Words
 from gardenpath.neural.measured_rounding import MeasuredRounding
@@ -78,6 +78,7 @@ def build_model_settings(
     entry = {key: value for key, value in entry.items() if value is not None}
     request = ModelRequest(str(source), cast(ModelOptions, entry), default_method)
     path = request.path
+    refuse_address_without_scheme(request.source)
     if is_address(request.source):
         refuse_credentials(request.source)  # before any message quotes the address
         family = get_family("server")

@@ -27,7 +27,7 @@ class ModelOptions(TypedDict, total=False):
     precision: Precision | None
     """The type of the floating-point numbers in which a network computes. The default is float32."""
     revision: str | None
-    """The branch, tag or commit of a model on the Hugging Face Hub."""
+    """The branch, tag or commit of a model on the Hugging Face Hub, or a subfolder of a model's folder."""
     trust_remote_code: bool | None
     """Whether to run the code that comes with a Hugging Face model."""
     method: MaskedMethod | None

@@ -11,7 +11,7 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, LocalEntryNotFoundError
 from safetensors import SafetensorError
 
-from gardenpath.errors import GardenpathError, is_disk_full, shorten_error
+from gardenpath.errors import GardenpathError, is_disk_full, shorten_error, suggest_spelling
 from gardenpath.io.files import compute_checksum
 from gardenpath.models.huggingface.settings import HuggingFaceSettings
 from gardenpath.models.huggingface.unused_weights import refuse_adapter
@@ -29,10 +29,23 @@ def read_config(spec: HuggingFaceSettings) -> Any:
     transformers.logging.disable_progress_bar()
     with explain_errors(spec):
         refuse_adapter(spec)
-        if not spec.is_folder:
+        if spec.is_folder:
+            _refuse_folder_of_checkpoints(spec)
+        else:
             _download(spec, _CONFIG)  # Unlike transformers, this tells a Hub out of reach from a wrong name.
         return transformers.AutoConfig.from_pretrained(
             spec.source, revision=spec.revision, trust_remote_code=spec.trust_remote_code
+        )
+
+
+def _refuse_folder_of_checkpoints(spec: HuggingFaceSettings) -> None:
+    folder = Path(spec.source)
+    if (folder / _CONFIG).exists():
+        return
+    if checkpoints := sorted(path.parent.name for path in folder.glob(f"*/{_CONFIG}")):
+        raise GardenpathError(
+            f"The folder {folder} holds no model itself, but its subfolders do. Set 'revision' to one of them. "
+            f"{suggest_spelling(spec.revision or '', checkpoints)}"
         )
 
 
