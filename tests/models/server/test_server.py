@@ -171,6 +171,23 @@ def test_text_that_the_server_takes_for_a_special_token_is_refused(serve):
         score(serve().address, ["The </s> baker"])
 
 
+def test_a_special_token_in_square_brackets_is_refused(serve):
+    def respell(echo):
+        echo["tokens"] = [token.replace("</s>", "[/INST]") for token in echo["tokens"]]
+
+    def read_as_special(body):
+        if isinstance(body["prompt"], str):
+            body["prompt"] = body["prompt"].replace("[/INST]", "</s>")
+
+    with pytest.raises(GardenpathError, match=r"the special token \[/INST\]"):
+        score(serve(edit=edit_echoes(respell), interfere=read_as_special).address, ["The [/INST] baker"])
+
+
+def test_an_address_without_its_scheme_is_explained(serve):
+    with pytest.raises(GardenpathError, match="begins with http:// or https://"):
+        gardenpath.load_model(serve().address.removeprefix("http://"))
+
+
 def test_words_that_share_a_token_are_missing(serve, notes):
     model = loading.load_scorer(Server(name="big", source=serve().address))
     table = surprisal.tabulate_surprisals(model, [Sentence.from_text("The baker", breaks=[2])])

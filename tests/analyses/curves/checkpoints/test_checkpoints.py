@@ -8,7 +8,7 @@ from builders import DEMO, read_table
 from in_process import run_jobs
 from tiny_models import tiny_transformer
 
-from gardenpath import GardenpathError, score_pairs
+from gardenpath import GardenpathError, load_model, score_pairs
 from gardenpath.analyses.curves.checkpoints.amounts import read_amount
 from gardenpath.analyses.curves.checkpoints.runs import tabulate_checkpoints
 from gardenpath.study import load_study
@@ -56,6 +56,17 @@ def test_settings_give_the_amounts_that_names_lack(tabulate, notes):
     ]
 
 
+@pytest.mark.parametrize(
+    ("entry", "key"),
+    [
+        ("revision: [step1, step2, main], tokens_per_step: 2M", "train_steps"),
+        ("revision: [tokens1B, tokens2B, main]", "train_tokens"),
+    ],
+)
+def test_a_missing_amount_is_asked_for_as_the_others_were_given(tabulate, notes, entry, key):
+    assert len(tabulate(f"{RUN}, {entry}")) == 2 and f"Give it with '{key}'" in notes[0]
+
+
 def test_each_run_has_a_curve_of_its_own(tabulate, notes):
     runs = [f"name: {name}, type: transformer, source: lab/{name}, grid: g, revision: [step1, step2]" for name in "ab"]
     assert [row[0] for row in tabulate(*runs)] == ["g-source-a"] * 2 + ["g-source-b"] * 2
@@ -83,6 +94,36 @@ def test_each_run_has_a_curve_of_its_own(tabulate, notes):
 def test_mistakes(tabulate, entry, complaint):
     with pytest.raises(GardenpathError, match=complaint):
         tabulate(entry)
+
+
+@pytest.mark.parametrize(
+    ("folder", "state", "steps"),
+    [
+        ("checkpoint-2", '{"global_step": 500}', 500),  # renamed after its epoch
+        ("best", '{"global_step": 500}', 500),
+        ("step7", '{"global_step": 500}', 7),
+        ("checkpoint-2", '{"global_step": 5', 2),
+        *(("checkpoint-2", text, 2) for text in ("", "[]", '{"global_step": "9"}', '{"global_step": -1}')),
+        ("checkpoint-2", f'{{"global_step": {10**30}}}', 2),
+    ],
+)
+def test_the_trainer_says_how_far_a_renamed_folder_was_trained(tabulate, write, folder, state, steps):
+    write(f"run/{folder}/trainer_state.json", state)
+    write("run/step0/config.json", "{}")
+    assert tabulate(f"name: m, type: transformer, source: run, revision: [step0, {folder}]")[1][1:3] == (folder, steps)
+
+
+def test_a_misspelt_checkpoint_is_not_taken_for_the_final_model_in_silence(tmp_path, notes):
+    tiny_transformer(tmp_path / "run/checkpoint-500")
+    with pytest.raises(GardenpathError, match="Set 'revision' to one.*Did you mean 'checkpoint-500'"):
+        load_model(tmp_path / "run", revision="checkpoint-50")
+    with pytest.raises(GardenpathError, match="Set 'revision' to one.*checkpoint-500"):
+        load_model(tmp_path / "run")
+    tiny_transformer(tmp_path / "run")  # The Trainer saves the final model beside its checkpoints.
+    load_model(tmp_path / "run", revision="checkpoint-500")
+    assert notes == []
+    load_model(tmp_path / "run", revision="checkpoint-50")
+    assert len(notes) == 1 and "'revision' has no effect" in notes[0]
 
 
 def test_checkpoints_in_folders_go_from_a_study_to_a_report_beside_a_trained_grid(write, tmp_path):
