@@ -213,6 +213,15 @@ def test_each_task_finds_its_source_and_adding_one_repeats_no_run(tmp_path):
             load(**probing)
 
 
+def test_a_model_that_has_none_of_the_layers_is_refused_before_it_is_trained(tmp_path):
+    entry = {"type": "lstm", "corpus": "wikitext-2"}
+    models = [{"name": "deep", "layers": 3, **entry}, {"name": "flat", **entry}]
+    for probing in ({"layers": [1, 3]}, {"layers": 3, "models": "deep"}):
+        assert load_study(write_study(tmp_path, models=models, probing=probing)).probing
+    with pytest.raises(gardenpath.GardenpathError, match="'flat' has none of the 'layers'.* from 0 to 1"):
+        load_study(write_study(tmp_path, models=models, probing={"layers": [2, 3]}))
+
+
 def test_an_eraser_decides_whether_a_trained_model_is_scored_again_but_not_whether_it_is_trained(tmp_path):
     def load(**keys):
         entry = {"name": "m", "type": "lstm", "corpus": "wikitext-2", **keys}

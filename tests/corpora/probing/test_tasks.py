@@ -112,7 +112,8 @@ def test_a_sheet_gives_spans_by_their_words_or_by_their_numbers(write):
     ("rows", "message"),
     [
         ("a b a,x,a,,,train", "line 2: 'a' occurs 2 times"),
-        ("a bc,x,b,,,train", "does not stand in the sentence"),
+        ("a bc,x,b,,,train", "is only part of a word"),
+        ("a bc,x,B,,,train", "does not stand in the sentence"),
         ("a b c,x,b,1,,train", "does not stand at the given word numbers"),
         ("a b c,x,b,2,3,train", "does not stand at the given word numbers"),
         ("a b,x,,0,1,train", "Count the words from 1"),
@@ -198,6 +199,41 @@ def test_a_task_that_cannot_be_probed_is_refused(write):
         file = write("few.csv", "sentence,label,start\n" + "".join(f"owl {n},x,1\n" for n in range(count)))
         with pytest.raises(GardenpathError, match=message):
             read_task(TaskSource(task="spans", source=str(file)), 100)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "span", "words_before"),
+    [
+        ("猫が iPhone を見た。", "猫", 0),
+        ("猫はiPhone 15を見た。", "iPhone", 1),
+        ("ฝนตกหนัก แมวนอนหลับ", "นอน", 2),
+        ("लड़का राम का भाई है", "का", 2),  # The first word ends in the same letters, after a combining mark.
+    ],
+)
+def test_a_span_is_found_where_its_script_lets_a_word_begin(write, sentence, span, words_before):
+    labelled = read_span_sheet(write("spans.csv", f"sentence,label,span\n{sentence},x,{span}\n"))
+    assert spell(labelled) == [("x", span)] and labelled[0].examples[0].spans[0][0] == words_before
+
+
+def test_a_span_does_not_end_before_the_vowel_sign_of_its_last_letter(write):
+    with pytest.raises(GardenpathError, match="is only part of a word"):
+        read_span_sheet(write("spans.csv", "sentence,label,span\nलड़की आई,x,लड़क\n"))
+
+
+@pytest.mark.parametrize("task", ["upos", "constituents", "entities"])
+def test_a_sheet_that_is_given_to_another_task_is_recognised(write, task):
+    file = write("mine.CSV", "sentence,label,span\nOwls hunt.,x,Owls\n")
+    with pytest.raises(GardenpathError, match="line 1: .* give it to the task 'spans'"):
+        read_task(TaskSource(task=task, source=str(file)), 100)
+
+
+@pytest.mark.parametrize(("new_count", "expected"), [(1, []), (10, ["25% of the test examples"])])
+def test_test_labels_that_are_never_trained_on_are_pointed_out(write, notes, new_count, expected):
+    rows = [f"owl {n},{n % 2},1,train\n" for n in range(40)]
+    rows += [f"vole {n},{'Plural' if n < new_count else n % 2},1,test\n" for n in range(40)]
+    read_task(TaskSource(task="spans", source=str(write("a.csv", "sentence,label,start,split\n" + "".join(rows)))), 100)
+    assert len(notes) == len(expected)
+    assert all(part in note and "'Plural'" in note for part, note in zip(expected, notes, strict=True))
 
 
 def test_a_test_file_that_is_trained_on_is_pointed_out(tmp_path, notes):

@@ -16,7 +16,7 @@ from gardenpath.corpora.probing.settings import (
 )
 from gardenpath.errors import suggest_spelling
 from gardenpath.io.settings import IdleSetting, OneOrMore, Settings, Source, wrap_bare_source
-from gardenpath.models.settings import ModelSettings
+from gardenpath.models.settings import ModelSettings, Neural
 from gardenpath.models.states.settings import Pooling
 
 _DATASETS = (DEFAULT_SOURCE, *USUAL_SOURCES.values())
@@ -75,6 +75,19 @@ class ProbingKeys(CommonKeys):
         for name in (self.probing and self.probing.models) or ():
             if name not in names:
                 raise ValueError(f"'probing' names the model '{name}'. {suggest_spelling(name, names)}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_probed_layers(self) -> Self:
+        """Refuse now what would otherwise fail only after the training."""
+        lowest = min(self.probing.layers or [0]) if self.probing else 0
+        for model in self.models:
+            has_states = is_probed(self, model) and not model.explain_lack_of_states()
+            if has_states and isinstance(model, Neural) and model.corpus and lowest > model.layers:
+                raise ValueError(
+                    f"the model '{model.name}' has none of the 'layers' of 'probing'. Add a layer from 0 to "
+                    f"{model.layers}, or name the models to probe under 'models'."
+                )
         return self
 
 

@@ -12,7 +12,7 @@ from gardenpath.corpora.probing.treebank_tasks import read_conllu_task, read_con
 from gardenpath.corpora.split_names import TEST, TRAIN, VALID, SplitOfFile
 from gardenpath.corpora.treebanks.files import assign_treebank_splits, list_treebank_files, warn_of_unread_files
 from gardenpath.corpora.treebanks.reading import prefer_dependencies
-from gardenpath.errors import GardenpathError, log
+from gardenpath.errors import GardenpathError, log, quote_excerpt
 
 _Splits = dict[str, list[LabelledSentence]]
 _NOT_IN_CONLLU = ("constituents", "entities", SPANS)
@@ -20,6 +20,8 @@ _HELD_OUT_SHARES = {TEST: 0.2, VALID: 0.1}  # of the sentences, where the source
 _SAMPLE_SHARES = {VALID: 1 / 5, TEST: 1 / 3}  # of the number of training sentences that is asked for
 _MIN_HELD_OUT_SAMPLE = 100
 _MAX_SEEN_SHARE = 0.05  # Any treebank has a few short sentences, such as greetings, in all its splits.
+_MAX_NEW_LABEL_SHARE = 0.05  # Any treebank has a few labels that are too rare to be in every sample.
+_SHEET_SUFFIXES = (".csv", ".xlsx", ".xls", ".ods")
 
 
 def read_task(settings: TaskSource, sentence_count: int, seed: int = 1) -> Task:
@@ -42,6 +44,7 @@ def read_task(settings: TaskSource, sentence_count: int, seed: int = 1) -> Task:
             f"In the task {task.name}, {seen_share:.0%} of the test examples are in sentences that are also trained "
             "on, so its accuracies are too high. Remove those sentences from the training file."
         )
+    _warn_of_new_labels(task)
     return task
 
 
@@ -61,14 +64,33 @@ def assign_task_splits(settings: TaskSource) -> SplitOfFile:
     return kept | held_out
 
 
+def _warn_of_new_labels(task: Task) -> None:
+    labels = task.labels[task.test]
+    new_labels = labels[~np.isin(labels, task.labels[task.train])]
+    if (share := len(new_labels) / len(labels)) > _MAX_NEW_LABEL_SHARE:
+        commonest = quote_excerpt(task.classes[np.bincount(new_labels).argmax()])
+        log.warning(
+            f"In the task {task.name}, {share:.0%} of the test examples have a label that no training example has, "
+            f"such as {commonest}, so no probe can get them right. A label is a category, even if it is a number. "
+            "Merge rare labels, or give more training sentences."
+        )
+
+
 def _read_file(settings: TaskSource, file: Path) -> list[LabelledSentence]:
     if settings.task == SPANS:
         return read_span_sheet(file, settings.sheet)
-    if settings.task == "constituents":
-        return read_constituents(file)
-    if settings.task == "entities":
-        return read_entities(file)
-    return read_conllu_task(settings.task, file)
+    try:
+        if settings.task == "constituents":
+            return read_constituents(file)
+        if settings.task == "entities":
+            return read_entities(file)
+        return read_conllu_task(settings.task, file)
+    except GardenpathError as error:
+        if file.suffix.lower() not in _SHEET_SUFFIXES:
+            raise
+        raise GardenpathError(
+            f"{error} If this is a sheet of labelled spans, give it to the task 'spans', and not to '{settings.task}'."
+        ) from error
 
 
 def _read_splits(settings: TaskSource) -> _Splits:

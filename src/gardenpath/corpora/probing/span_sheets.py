@@ -23,6 +23,7 @@ _NAMES = {
     **{f"{role}2": (f"{role}2",) for role in ("span", "start", "end")},
 }
 _SPLITS = {"train": TRAIN, "training": TRAIN, "valid": VALID, "validation": VALID, "dev": VALID, "test": TEST}
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 
 class _Row(NamedTuple):
@@ -114,10 +115,11 @@ def _locate_span(text: str, row: dict[str, str], suffix: str, place: str) -> Spa
 def _find_spelled_span(text: str, spelled: str, outer_words: list[Span | None], place: str, suffix: str) -> Span:
     """`outer_words` are the words in which the span must begin and end, where the sheet says so."""
     first_word, last_word = outer_words
-    pattern = re.escape(spelled)
-    if " " in text:  # A script without spaces does not show where its words end.
-        pattern = rf"(?<!\w){pattern}(?!\w)"
-    matches = [match.span(1) for match in re.finditer(f"(?=({pattern}))", text)]
+    matches = [match.span(1) for match in re.finditer(f"(?=({re.escape(spelled)}))", text)]
+    if matches and " " in text:
+        matches = [span for span in matches if not any(_is_inside_word(text, edge) for edge in span)]
+        if not matches:
+            raise GardenpathError(f"{place}: {quote_excerpt(spelled)} is only part of a word. Give the whole word.")
     if first_word:
         matches = [(start, end) for start, end in matches if first_word[0] <= start < first_word[1]]
     if last_word:
@@ -131,6 +133,14 @@ def _find_spelled_span(text: str, spelled: str, outer_words: list[Span | None], 
         where = "at the given word numbers, which count from 1" if first_word else "in the sentence"
         raise GardenpathError(f"{place}: {quote_excerpt(spelled)} does not stand {where}. Correct the span.")
     return matches[0]
+
+
+def _is_inside_word(text: str, offset: int) -> bool:
+    """A vowel sign or an accent belongs to its letter. A script without spaces does not show where its words end."""
+    return 0 < offset < len(text) and all(
+        unicodedata.category(character)[0] in "LMN" and not unicodedata.name(character, "").startswith(_UNSPACED)
+        for character in text[offset - 1 : offset + 1]
+    )
 
 
 def _label_sentence(text: str, rows: list[_Row]) -> LabelledSentence:
