@@ -77,6 +77,16 @@ def test_trees_may_do_without_parts_of_speech(write):
     assert show(sentence.tree) == "[S [NP the/ owl/] [VP hunts/]]"
 
 
+def test_the_german_tag_of_quotes_and_dashes_opens_no_bracket(write):
+    (sentence,) = read_treebank_file(write("a", "(VROOT ($( -) (S (NN Bären) (VVFIN schlafen)) ($(-PUNC -) ($ $))"))
+    assert show(sentence.tree) == "[ROOT -/$( [S Bären/NN schlafen/VVFIN] -/$(-PUNC $/$]"
+
+
+def test_words_with_stars_are_not_taken_for_empty_elements(write):
+    (sentence,) = read_treebank_file(write("a", "(S (SYM *) (RB *NOT*) (RB *so*) (NN ID) (CD 0))"))
+    assert sentence.words == ("*", "*NOT*", "*so*", "ID", "0")
+
+
 def test_a_tree_without_words_is_counted(write, notes):
     assert len(read_treebank_file(write("a", "(())\n(S (-NONE- *))\n(S (UH oh))"))) == 1
     assert "left out (2)" in notes[0]
@@ -194,6 +204,11 @@ ROW = "{}\ta\ta\tX\tX\t_\t{}\tdep\t_\t_\n".format
         ("(ROOT (S (NN a))\n(ROOT (S (NN a))))", "line 1: the tree that starts here is never closed"),
         ("(S1 (S (NN a))\n(S1 (S (NN a))))", "line 1: the tree that starts here is never closed"),
         ("(S (NP the owl)\n(VP fell (NP *-1)))", "line 2: '\\*-1' is an empty element"),
+        *(
+            (f"{GOOD}(S (NP {trace}) (VB fell))", f"line 3: '{re.escape(trace)}' is an empty element")
+            for trace in ("*T*-1", "*T1*", "*ICH*-2", "*pro*", "*PRO*", "*con*", "*0*", "*-3")
+        ),
+        (GOOD + "( (IP-MAT (C 0) (VB fell))\n(ID OWLS,1.2))", "line 4: 'OWLS,1.2' is the name of a sentence"),
         (ROW(1, 0).replace("a", "_"), "line 1: most words of this file are written as _"),
         (GOOD + "(S (NN a)))", "line 3: '\\)' stands outside"),
         (GOOD + "<s> (S (NN a)) </s>", "line 3: '<s>' stands outside"),
@@ -211,7 +226,7 @@ ROW = "{}\ta\ta\tX\tX\t_\t{}\tdep\t_\t_\n".format
         ("a\tN\nb\n", "line 2: 'b' is not tagged text"),
         ("a|N b|N\nc|N d\n", "line 2: .* is not tagged text"),
         ("(<T S 1 2> (<L NP NN NN a NP>)\n", "line 1: .* whole CCG derivation"),
-        ("\nOwls hunt.\n", "line 2: this is not the start of a treebank"),
+        ("\nOwls hunt.\n", "line 2: this is not the start of a treebank.*can serve only as a 'corpus'"),
     ],
     ids=lambda value: value[:12],
 )

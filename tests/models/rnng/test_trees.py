@@ -42,6 +42,18 @@ def test_brackets_are_scored_as_evalb_scores_them():
     )
 
 
+@pytest.mark.parametrize("tag", ["$.", "$,", "$(", "$.-PUNC", "PU", "PUNC", "PUNCT", "PONCT", "PONCT##lem=.##"])
+def test_the_punctuation_of_other_languages_is_ignored_too(tag):
+    gold = read_trees(f"(S (NP (NN Eulen)) (VP (VVFIN jagen)) ({tag} .))")
+    assert compare_brackets(gold, read_trees("(S (NP Eulen) (VP jagen .))"))["f1"] == 1
+
+
+@pytest.mark.parametrize(("tag", "word"), [("$", "$"), ("HYPH", "-"), ("PUR", "um")])
+def test_what_evalb_counts_as_a_word_is_one(tag, word):
+    gold = read_trees(f"(S (NP (NN Owls)) (VP (VB hunt)) ({tag} {word}))")
+    assert compare_brackets(gold, read_trees(f"(S (NP Owls) (VP hunt {word}))"))["f1"] == pytest.approx(2 / 3)
+
+
 def test_the_classes_are_the_common_endings_of_the_rare_words():
     stems = ["hunt", "sleep", "climb", "hoot", "wander"]
     rare_words = [stem + ending for stem in stems for ending in ("ing", "ed", "s")] + [stem.title() for stem in stems]

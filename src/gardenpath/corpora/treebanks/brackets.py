@@ -21,7 +21,11 @@ HEADER = re.compile(r"\s*(\*x\*|[#%;]|<[^(]*$)")
 _WRAPPERS = ("", ROOT, "TOP", "S1", "VROOT")
 _EMPTY_ELEMENT = "-NONE-"
 _TRACE = re.compile(r"\*([A-Z?]+\*(-\d+)?|-\d+)")  # *T*-1, *U* or *-2
-_TOKEN = re.compile(r"[()]|[^() \t\f\v]+")  # A no-break space is part of its word.
+# Some treebanks write an empty element as if it were a word, as in (NP *pro*). But *NOT* may well be a word.
+_TAGGED_TRACE = re.compile(r"\*(T\d*|ICH|RNR|EXP|PRO|OP|pro|con|exp|arb|0)\*(-\d+)?|\*-\d+")
+_SENTENCE_NAME = "ID"  # The Penn historical corpora, and others in their format, end each tree with (ID name).
+# German treebanks have the part of speech "$(". A no-break space is part of its word.
+_TOKEN = re.compile(r"(?<=\()\$\([^() \t\f\v]*|[()]|[^() \t\f\v]+")
 _LABEL = re.compile(r".[^-=#|]*")  # NP in NP-SBJ-1, NP=2 and BLLIP's NP#1004, and ADVP in ADVP|PRT
 
 
@@ -122,6 +126,8 @@ def _clean_bracket(
         raise GardenpathError(
             f"{file}, line {bracket.line}: a bracket inside a tree has no label. Add one, or close the tree before it."
         )
+    if is_outermost:
+        _refuse_sentence_name(bracket, file)
     children: list[Tree | Leaf] = []
     for child in bracket.children:
         if isinstance(child, _Bracket):
@@ -135,6 +141,11 @@ def _clean_bracket(
                 )
             children.append(_make_leaf(child, ""))
         elif len(bracket.children) == 1:
+            if _TAGGED_TRACE.fullmatch(child):
+                raise GardenpathError(
+                    f"{file}, line {bracket.line}: {quote_excerpt(child)} is an empty element, and would be learned as "
+                    "a word. Mark every empty element of the treebank as in (NP (-NONE- *)), or remove them."
+                )
             return _make_leaf(child, bracket.label)
         else:
             raise GardenpathError(
@@ -142,6 +153,17 @@ def _clean_bracket(
                 "of the other trees do. Write each word as (NN owl)."
             )
     return Tree(_remove_function_tags(bracket.label), tuple(children)) if children else None
+
+
+def _refuse_sentence_name(tree: _Bracket, file: Path) -> None:
+    """Stop at the format of the historical corpora, whose notes and empty elements cannot all be told from words."""
+    match tree:
+        case _Bracket(label="", children=[_, *_, _Bracket(label=label, children=[str(name)], line=line)]):
+            if label == _SENTENCE_NAME:
+                raise GardenpathError(
+                    f"{file}, line {line}: {quote_excerpt(name)} is the name of a sentence, and would be learned as a "
+                    "word. Remove the brackets ID and CODE, and mark each empty element as in (C (-NONE- 0))."
+                )
 
 
 @lru_cache(maxsize=2**17)  # All uses of a word then share one object, which saves much memory.

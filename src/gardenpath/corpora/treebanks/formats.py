@@ -49,8 +49,8 @@ def read_treebank_file(file: Path) -> Sequence[TreebankSentence]:
             return candidate.parse(text, file)
     raise GardenpathError(
         f"{file}, line {number}: this is not the start of a treebank. Give trees in Penn-style brackets, CoNLL-U with "
-        "tabs between its columns, or a word, a tab and a supertag on each line. If this is a corpus of plain text, "
-        "set the corpus's 'format' to text."
+        "tabs between its columns, or a word, a tab and a supertag on each line. Plain text can serve only as a "
+        "'corpus', with the 'format' text, and not as a 'treebank' or as 'supertags'."
     )
 
 

@@ -1,6 +1,7 @@
 """How well an RNNG parses and predicts held-out sentences, when it is not given their trees."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ from gardenpath.ragged import Ragged
 # These follow the usual settings of EVALB, which are those of Collins (1997).
 _PUNCTUATION_TAGS = (",", ":", ".", "``", "''")
 _SAME_LABELS = {"PRT": "ADVP"}
+# German, Chinese, Arabic and French treebanks have these tags, to which they may add a function or features.
+_OTHER_PUNCTUATION_TAG = re.compile(r"\$[.,(\[].*|(PU|PUNCT?|PONCT)([-#].*)?")
 
 Bracket = tuple[str, int, int]  # This is a phrase's label, and the span of its words.
 
@@ -80,7 +83,7 @@ def compare_brackets(gold_trees: Sequence[Tree], parsed_trees: Sequence[Tree]) -
 
 def _is_punctuation(leaf: Leaf) -> bool:
     if leaf.part_of_speech:
-        return leaf.part_of_speech in _PUNCTUATION_TAGS
+        return leaf.part_of_speech in _PUNCTUATION_TAGS or bool(_OTHER_PUNCTUATION_TAG.fullmatch(leaf.part_of_speech))
     return all(unicodedata.category(character).startswith("P") for character in leaf.word)
 
 
