@@ -116,6 +116,15 @@ def test_every_published_figure_follows_from_the_published_judgments(results, fo
     assert means.sort_index().to_numpy() == pytest.approx(accuracies.groupby(keys[:3])["mcc"].mean().to_numpy())
 
 
+def test_a_method_without_seeds_has_the_same_intervals_in_both_tables(results):
+    columns = ["mcc_low", "mcc_high", "accuracy_low", "accuracy_high"]
+    each, means = (
+        results.select(name, method="slor").set_index(["model", "split"])[columns].sort_index().to_numpy(float)
+        for name in ("acceptability", "acceptability_means")
+    )
+    assert len(each) and means == pytest.approx(each)
+
+
 def test_what_a_model_knows_or_learns_shows_and_an_n_gram_is_visibly_not_tuned(results):
     means = results.select("acceptability_means", split="dev").set_index(["model", "method"])["mcc"]
     assert means["bert", "fine_tune"] == 1

@@ -122,3 +122,16 @@ def test_ettingers_formats_give_tests_of_prediction_and_of_sensitivity(read):
         ("t-sensitivity", "0-aff", "affirmative"): ["A vole is a RODENT.", "A vole is an owl."],
         ("t-sensitivity", "0-neg", "negative"): ["A vole is not an OWL.", "A vole is not a rodent."],
     }
+
+
+@pytest.mark.parametrize("candidates", ["is|*are", "is | ??are", "* are|is"])
+def test_a_candidate_with_a_linguists_mark_is_refused(write, candidates):
+    path = write("marked.csv", f"sentence,answer,candidates\nThe owl ___ here.,is,{candidates}\n")
+    with pytest.raises(GardenpathError, match=r"line 2, column 'candidates'.*a linguist's mark"):
+        read_entry(FillInSource(source=str(path)))
+
+
+def test_a_question_mark_can_be_a_candidate(write):
+    path = write("marks.csv", "sentence,answer,candidates\nIs the owl here ___,?,?|.\n")
+    (test,) = read_entry(FillInSource(source=str(path)))
+    assert [candidate.word for candidate in test.items[0].candidates] == ["?", "."]

@@ -133,3 +133,84 @@ def test_means_alone_have_no_ceiling_and_answers_of_yes_and_no_are_ratings(read)
     answers = rows.drop(columns="rating").assign(response=np.where(is_yes, "yes", "no"))
     shares = read(answers.to_csv(index=False), z_scores=False).sentences["rating"]
     assert shares.to_numpy() == pytest.approx(is_yes.to_numpy().reshape(3, -1).mean(0))
+
+
+def simulate_likert_ratings():
+    rows, _ = simulate_ratings(noise_sd=1, n_participants=4, n_sentences=10)
+    return rows.assign(rating=(rows["rating"] + 3).round().clip(1, 7))
+
+
+def test_a_file_of_labels_beside_the_ratings_leaves_them_as_they_were(read, write, notes):
+    rows = simulate_likert_ratings().to_csv(index=False)
+    alone = read(rows)
+    files = [write("ratings.csv", rows), write("labels.csv", "sentence,label\nOwls hunt.,1\nOwls hunts.,0\n")]
+    both = read_test_sentences(LabelledSource(source=list(map(str, files))))
+    assert both.sentences["rating"].dropna().tolist() == alone.sentences["rating"].tolist()
+    assert (both.ceilings, both.n_participants, both.has_z_scores) == (alone.ceilings, 4, True)
+    assert not notes
+
+
+def test_z_scores_are_not_dropped_because_one_file_names_no_participants(write, notes):
+    rows = simulate_likert_ratings()
+    means = write("means.csv", "sentence,rating\nOwls hunt.,6.5\n")
+    files = [str(write("answers.csv", rows.to_csv(index=False))), str(means)]
+    with pytest.raises(GardenpathError, match=r"means.csv, line 2.*no participant.*'z_scores: false'"):
+        read_test_sentences(LabelledSource(source=files))
+    assert len(read_test_sentences(LabelledSource(source=files, z_scores=False)).sentences) == 11 and not notes
+
+
+def test_a_column_of_participants_that_is_not_recognised_is_pointed_out(read, notes):
+    content = simulate_likert_ratings().rename(columns={"participant": "who"}).to_csv(index=False)
+    read(content, z_scores=False)
+    read(content, columns={"participant": "who"})
+    assert not notes
+    read(content)
+    assert "without z-scores" in notes[0] and "columns: {participant: NAME}" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("scale", "value", "is_stray"),
+    [
+        *[(range(1, 8), code, True) for code in (99, -99, 999, -9, 9, -1)],
+        (range(0, 101, 10), 999, True),
+        (range(0, 91, 10), 99, False),
+        (range(1, 9), 9, False),
+        (range(2), -1, False),
+        ([1], -1, False),
+    ],
+)
+def test_a_code_for_a_missing_answer_is_pointed_out(read, notes, scale, value, is_stray):
+    read("sentence,rating\n" + "".join(f"Owl {n} hunts.,{each}\n" for n, each in enumerate([*scale] * 3 + [value])))
+    assert any(f"{value} may stand for a missing answer" in note for note in notes) == is_stray
+
+
+def test_answers_given_twice_and_participants_in_two_files_are_pointed_out(read, write, notes):
+    rows = simulate_likert_ratings()
+    read(pd.concat([rows, rows.head(3)]).to_csv(index=False))
+    assert len(notes) == 1 and "a participant's earlier rating of the same sentence is repeated in 3 rows" in notes[0]
+    write("both/first.csv", rows.to_csv(index=False))
+    second = write("both/second.csv", rows.to_csv(index=False).replace("Owl", "Bat"))
+    read_test_sentences(LabelledSource(source=str(second.parent)))
+    assert len(notes) == 2 and "several files have the name of 4 participants" in notes[1]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (SPLIT + "Elks run.,1,trian\n", "the split 'trian' is tested, and not trained on"),
+        (SPLIT + "Elks run.,1,Test\n", "'test' and 'Test' count as different splits"),
+        ("sentence,label,phenomenon\nOwls hunt.,1,NPI\nOwls hunts.,0,npi\n", "'NPI' and 'npi' count as different phen"),
+        (SPLIT + "Bats fly.,0,test\n", "'Bats fly.' is labelled both acceptable and unacceptable"),
+        (SPLIT + "*Elks runs.,1,test\n", "line 6: '*Elks runs.' has an asterisk, but is labelled acceptable"),
+    ],
+)
+def test_slips_in_labels_are_pointed_out(read, notes, content, message):
+    read(SPLIT + "*Elks runs.,0,trial\n")
+    assert len(notes) == 1 and "a linguist's marks" in notes[0]
+    read(content)
+    assert any(message in note for note in notes)
+
+
+def test_a_column_for_each_participant_gets_its_own_remedy(read):
+    with pytest.raises(GardenpathError, match="a row for each rating"):
+        read("sentence,P1,P2\nOwls hunt.,7,6\n")

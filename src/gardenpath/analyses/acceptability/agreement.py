@@ -10,6 +10,7 @@ import pandas as pd
 
 from gardenpath.stats.accuracy import compute_accuracies
 from gardenpath.stats.classification import compute_mcc, estimate_mcc, estimate_means_over_runs
+from gardenpath.stats.classification.mcc import Estimate
 from gardenpath.stats.correlation import compute_fisher_interval, correlate_within_strata
 
 _MCC_COLUMNS = ["mcc", "mcc_low", "mcc_high"]
@@ -22,13 +23,12 @@ def measure_each_seed(rows: pd.DataFrame, level: float, widening: float) -> pd.D
         judged = labelled.dropna(subset="predicted")
         truth, predicted = judged["acceptable"].to_numpy(bool), judged["predicted"].to_numpy(bool)
         mcc = estimate_mcc(truth, predicted, level).widen(widening)
-        outcomes = pd.DataFrame({"correct": labelled["acceptable"] == labelled["predicted"], "tied": False, "all": 0})
-        accuracy = compute_accuracies(outcomes, ["all"], level).iloc[0]
+        accuracy = _estimate_accuracy(labelled["acceptable"] == labelled["predicted"], level)
         results.append(
             {
                 "seed": seed,
                 **dict(zip(_MCC_COLUMNS, mcc if judged["acceptable"].nunique() == 2 else [np.nan] * 3, strict=True)),
-                **dict(zip(_ACCURACY_COLUMNS, accuracy[["accuracy", "low", "high"]], strict=True)),
+                **dict(zip(_ACCURACY_COLUMNS, accuracy, strict=True)),
                 "n_sentences": len(judged),
                 "n_missing": len(labelled) - len(judged),
             }
@@ -44,6 +44,8 @@ def measure_over_seeds(rows: pd.DataFrame, level: float, widening: float) -> pd.
     truth = judged["acceptable"].to_numpy(bool)[:n_sentences]
     runs = judged["predicted"].to_numpy(bool).reshape(-1, n_sentences)
     mcc, accuracy = estimate_means_over_runs(truth, runs, level)
+    if len(runs) == 1:  # There are no seeds to allow for, so the interval is that of the run itself.
+        accuracy = _estimate_accuracy(pd.Series(truth == runs[0]), level)
     has_both_classes = truth.any() and not truth.all()
     result = {
         "n_seeds": len(runs) if judged["seed"].notna().all() else pd.NA,
@@ -72,6 +74,11 @@ def correlate_with_ratings(rows: pd.DataFrame, ceiling: float | None, level: flo
             }
         )
     return pd.DataFrame(results).astype({"seed": "Int64"}) if results else pd.DataFrame()
+
+
+def _estimate_accuracy(correct: pd.Series, level: float) -> Estimate:
+    outcomes = pd.DataFrame({"correct": correct, "tied": False, "all": 0})
+    return Estimate(*compute_accuracies(outcomes, ["all"], level).iloc[0][["accuracy", "low", "high"]])
 
 
 def _correlate(first: pd.Series, second: pd.Series) -> float:

@@ -27,7 +27,8 @@ def read_cola_rows() -> pd.DataFrame:
             "place": f"CoLA's {name}, line " + cells.index.astype(str),
         }
         parts.append(pd.DataFrame(rows))
-    return pd.concat(parts, ignore_index=True).assign(rating=float("nan"), participant="", phenomenon="")
+    absent = {"rating": float("nan"), "asks_for_rating": False, "participant": "", "phenomenon": ""}
+    return pd.concat(parts, ignore_index=True).assign(**absent)
 
 
 def read_cola_phenomena() -> pd.DataFrame:

@@ -6,10 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from gardenpath.corpora.labelled.settings import LabelledSource, LabelSpellings
-from gardenpath.errors import GardenpathError, log
+from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.io import sheets
 from gardenpath.io.sheets import Sheet
 from gardenpath.io.sheets.sheet import FALSE, MISSING, TRUE
+from gardenpath.prose import count_things
 from gardenpath.stimuli.column_names import PARTICIPANT_NAMES, USUAL_NAMES
 from gardenpath.stimuli.linguists_marks import MarkRemover
 from gardenpath.stimuli.worksheets import WorksheetTracker
@@ -41,8 +42,9 @@ def read_rows(
 ) -> pd.DataFrame:
     """Return the file's rows, with the columns sentence, acceptable, rating, participant, split, phenomenon and place.
 
-    `place` names the file and the line. What the file does not give is missing, or empty text. A file that is read
-    `for_training` need not have the columns that the study names for the sentences to be tested.
+    `place` names the file and the line. What the file does not give is missing, or empty text, and `asks_for_rating`
+    tells a missing answer from a file without ratings. A file that is read `for_training` need not have the columns
+    that the study names for the sentences to be tested.
     """
     sheet = _open_sheet(path, settings, worksheets)
     chosen: dict[str, str] = {
@@ -56,6 +58,8 @@ def read_rows(
         if for_training and _parse_labels(sheet, columns["label"], spellings).isna().all():
             spellings = _USUAL_SPELLINGS
         rows["acceptable"] = _read_labels(sheet, columns["label"], spellings, may_be_empty="rating" in columns)
+        _warn_of_starred_good_sentences(sheet, columns["sentence"], rows["acceptable"])
+    rows["asks_for_rating"] = "rating" in columns
     rows["rating"] = _read_ratings(sheet, columns["rating"]) if "rating" in columns else float("nan")
     for role in ("participant", "split", "phenomenon"):
         rows[role] = sheet.read_labels(columns[role]) if role in columns else ""
@@ -103,7 +107,10 @@ def _assign_columns(sheet: Sheet, chosen: dict[str, str], spellings: LabelSpelli
             columns[role] = column
             log.info(f"{sheet.path.name}: the column '{column}' is read as {role}s. 'columns' can say otherwise.")
     if "label" not in columns and "rating" not in columns:
-        remedy = "Name it, as in 'columns: {label: NAME}' or 'columns: {rating: NAME}'."
+        remedy = (
+            "Name it, as in 'columns: {label: NAME}' or 'columns: {rating: NAME}'. If each participant has a column, "
+            "reshape the table so that it has a row for each rating."
+        )
         raise sheet.explain_missing_column("labels or ratings", remedy)
     return columns
 
@@ -145,6 +152,16 @@ def _read_labels(sheet: Sheet, column: str, spellings: LabelSpellings, may_be_em
         f"'labels: {{acceptable: [A], unacceptable: [B]}}'. For ratings, write 'columns: {{rating: {column}}}'.",
     )
     return labels
+
+
+def _warn_of_starred_good_sentences(sheet: Sheet, column: str, labels: pd.Series) -> None:
+    texts = sheet.cells[column]
+    starred = texts[texts.str.match(r"\*[^*]*$") & labels.fillna(False)]
+    if not starred.empty:
+        log.warning(
+            f"{sheet.path.name}, {sheet.unit} {starred.index[0]}: {quote_excerpt(starred.iloc[0])} has an asterisk, "
+            f"but is labelled acceptable. The label counts, so check it in {count_things(len(starred), 'such row')}."
+        )
 
 
 def _read_ratings(sheet: Sheet, column: str) -> pd.Series:

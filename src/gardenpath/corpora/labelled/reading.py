@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from gardenpath.corpora.labelled import ratings
+from gardenpath.corpora.labelled import ratings, slips
 from gardenpath.corpora.labelled.cola import read_cola_phenomena, read_cola_rows
 from gardenpath.corpora.labelled.files import read_rows
 from gardenpath.corpora.labelled.settings import COLA, DATASET_KIND, LabelledSource
@@ -51,17 +51,17 @@ def read_test_sentences(settings: LabelledSource) -> JudgedSentences:
     rows = rows[rows["split"] != _TRAIN].reset_index(drop=True)
     if rows.empty:
         raise GardenpathError(f"{names} has only training sentences. Give some rows the split 'test'.")
+    slips.warn_of_misspelled_groups(rows, names)
     rows["split"] = _name_splits(rows, names)
-    has_ratings, has_participants = rows["rating"].notna().any(), bool((rows["participant"] != "").all())
-    if has_ratings and (n_unrated := int(rows["rating"].isna().sum())):
-        log.warning(f"{names}: {n_unrated:,} of {len(rows):,} rows have no rating, and count towards no mean rating.")
-    has_z_scores = bool(has_ratings and has_participants and settings.z_scores)
+    rated = rows[rows["rating"].notna()]
+    has_participants = bool(((rows if rated.empty else rated)["participant"] != "").all())
+    if not rated.empty:
+        _check_ratings(rows[rows["asks_for_rating"]], names)
+    has_z_scores = _decide_on_z_scores(rated, settings.z_scores, names)
     if has_z_scores:
         rows["rating"] = ratings.standardise_ratings(rows)
-    elif not settings.z_scores and not (has_ratings and has_participants):
-        log.warning("'z_scores' has no effect, since the data have no ratings with participants. Leave it out.")
 
-    has_row_per_answer = has_ratings or has_participants
+    has_row_per_answer = has_participants or not rated.empty
     rows["sentence_id"] = 1 + (pd.factorize(rows["sentence"])[0] if has_row_per_answer else rows.index)
     sentences = _merge_rows(rows)
     if settings.source == [COLA]:
@@ -69,7 +69,7 @@ def read_test_sentences(settings: LabelledSource) -> JudgedSentences:
     else:
         phenomena = rows.loc[rows["phenomenon"] != "", ["sentence_id", "phenomenon"]].drop_duplicates()
         phenomena["grouping"] = "major"
-        _warn_of_repeats(sentences, rows)
+        slips.warn_of_repeated_sentences(sentences)
     _check_test_sentences(sentences, names)
     parts = {WHOLE: rows} | {str(split): its_rows for split, its_rows in rows.groupby("split")}
     ceilings = {split: ratings.estimate_ceiling(its_rows) for split, its_rows in parts.items()}
@@ -127,7 +127,8 @@ def _read_sources(
     parts = []
     for path, stem in zip(paths, stems, strict=True):
         rows = read_rows(path, settings, worksheets, for_training=for_training)
-        parts.append(rows.assign(split=rows["split"].replace("", stem if names_are_splits else WHOLE)))
+        split = rows["split"].replace("", stem if names_are_splits else WHOLE)
+        parts.append(rows.assign(split=split, file=len(parts)))
     rows = pd.concat(parts, ignore_index=True)
     is_training = rows["split"].map(lambda split: re.search(_TRAINING_WORD, split.lower()) is not None)
     return rows.assign(split=rows["split"].mask(is_training, _TRAIN))
@@ -165,13 +166,31 @@ def _merge_rows(rows: pd.DataFrame) -> pd.DataFrame:
     return by_sentence.agg(**firsts, rating=("rating", "mean"), n_ratings=("rating", "count")).reset_index()
 
 
-def _warn_of_repeats(sentences: pd.DataFrame, rows: pd.DataFrame) -> None:
-    repeats = rows[rows["sentence_id"].isin(sentences.loc[sentences["sentence"].duplicated(), "sentence_id"])]
-    if not repeats.empty:
-        log.warning(
-            f"{count_things(len(repeats), 'row')} of the tested sentences repeat an earlier sentence, such as "
-            f"{quote_excerpt(repeats['sentence'].iloc[0])}. Each row counts."
+def _check_ratings(rows: pd.DataFrame, names: str) -> None:
+    if n_unrated := int(rows["rating"].isna().sum()):
+        log.warning(f"{names}: {n_unrated:,} of {len(rows):,} rows have no rating, and count towards no mean rating.")
+    slips.warn_of_codes_for_missing(rows["rating"], names)
+    slips.warn_of_shared_names(rows.dropna(subset="rating"), names)
+
+
+def _decide_on_z_scores(rated: pd.DataFrame, is_wanted: bool, names: str) -> bool:
+    """Return whether the ratings are to be standardised. They never go without that unnoticed."""
+    is_named, has_repeats = rated["participant"] != "", rated["sentence"].duplicated().any()
+    if not is_wanted:
+        if not is_named.any() and not has_repeats:
+            log.warning("'z_scores' has no effect, since the data have no ratings with participants. Leave it out.")
+        return False
+    remedy = (
+        "Give the ratings a column of participants, as in 'columns: {participant: NAME}', or set 'z_scores: false'."
+    )
+    if is_named.any() and not is_named.all():
+        place = rated.loc[~is_named, "place"].iloc[0]
+        raise GardenpathError(
+            f"{place}: this rating has no participant, and so cannot become a z-score as the others do. {remedy}"
         )
+    if has_repeats and not is_named.any():
+        log.warning(f"{names}: no participants were found, so the ratings are averaged without z-scores. {remedy}")
+    return bool(is_named.any())
 
 
 def _check_test_sentences(sentences: pd.DataFrame, names: str) -> None:

@@ -79,6 +79,14 @@ def test_mistakes_in_a_sheet(read, rows, amounts, complaint):
         read(rows, **amounts)
 
 
+def test_a_linguists_asterisks_do_not_give_the_labels_away(read, notes):
+    starred = [f"*{row}" if "is 0." in row else row for row in TRAIN + TEST]
+    assert read(starred) == read(TRAIN + TEST)
+    assert "task.csv: a linguist's marks" in notes[0] and "25 sentences" in notes[0]
+    with pytest.raises(GardenpathError, match="in both training and test"):
+        read([*starred, "Owl 3 is 0.,test,0,1\n"])
+
+
 def test_a_missing_column_is_named(read):
     with pytest.raises(GardenpathError, match="no column 'surface'"):
         read(TRAIN + TEST, header="sentence,split,linguistic,shallow\n")
@@ -120,6 +128,7 @@ def test_the_manuals_templates_give_the_labels_that_their_names_say(fill):
             "surface_only: The {subject} near the {other} {verb}",
             "other labels",
         ),
+        ("neither: The {subject} near the {other} {wrong}.", "neither: The {subject} *{wrong}.", "'neither'.*mark"),
         ("surface_only:", "neither:", "give 'both' and 'neither', or"),
         ("{other} {wrong}", "{other} {wronk}", "Did you mean 'wrong'"),
         ("split: test", "split: train", "task 'agreement': none of the test sentences"),

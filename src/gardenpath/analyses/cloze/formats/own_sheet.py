@@ -21,6 +21,7 @@ _USUAL_NAMES = {
 }
 COLUMNS = tuple(name for names in _USUAL_NAMES.values() for name in names)
 _OTHER_SEPARATOR = re.compile(r"(?<!\d)[,;/]|[,;/](?!\d)")
+_MARKED_WORD = re.compile(r"(?:^|\|)\s*[*∗＊?]{1,3}\s*[^\W\d]")
 _NAME_OF_RIVALS = re.compile(r"candidate|option|choice|distract|foil|competitor|alternative", re.IGNORECASE)
 
 
@@ -47,6 +48,10 @@ def _check_word_lists(sheet: Sheet, columns: Mapping[str, str]) -> None:
             sheet.refuse(is_empty, column, f"gives no {role}. Fill it in, or move the row to another file.")
             has_other_separator = cells.map(lambda cell: bool(_OTHER_SEPARATOR.search(cell)))
             sheet.refuse(has_other_separator, column, "seems to be a list. Separate its words with |, as in is|are.")
+            is_marked = cells.map(lambda cell: bool(_MARKED_WORD.search(cell)))
+            sheet.refuse(
+                is_marked, column, "has a linguist's mark, which would be scored as part of the word. Remove it."
+            )
             is_too_long = cells.str.count(r"\|") >= MAX_CANDIDATES
             sheet.refuse(is_too_long, column, f"has more than the limit of {MAX_CANDIDATES:,} words. Shorten it.")
     unused = [column for column in map(str, sheet.cells) if column not in columns.values()]

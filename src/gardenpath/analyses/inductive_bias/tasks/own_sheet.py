@@ -7,6 +7,7 @@ import pandas as pd
 from gardenpath.analyses.inductive_bias.tasks.task import Sentence
 from gardenpath.errors import GardenpathError
 from gardenpath.io.sheets import Sheet, is_worksheet, read_sheet, warn_of_idle_sheet
+from gardenpath.stimuli.linguists_marks import MarkRemover
 from gardenpath.text import MAX_SENTENCE_CHARACTERS, normalise_spaces
 
 MAX_ROWS = 400_000
@@ -55,10 +56,14 @@ def read_task_sheet(path: Path, worksheet: str | None) -> dict[str, list[Sentenc
 
 def _read_texts(sheet: Sheet, column: str) -> pd.Series:
     texts = sheet.cells[column].map(normalise_spaces)
-    sheet.refuse(texts == "", column, "is empty. Give the row its sentence, or delete the row.")
+    sheet.refuse(texts.str.strip("*?# ") == "", column, "is empty. Give the row its sentence, or delete the row.")
     too_long = texts.str.len() > MAX_SENTENCE_CHARACTERS
     sheet.refuse(too_long, column, f"has more than the limit of {MAX_SENTENCE_CHARACTERS:,} characters. Shorten it.")
-    return texts
+    # An asterisk on every bad sentence would give the linguistic label away, and any model a score of 1.
+    distinct, remover = list(texts.unique()), MarkRemover()
+    cleaned = remover.clean_item([[text] for text in distinct])
+    remover.warn(sheet.path.name)
+    return texts.map({text: normalise_spaces(parts[0]) for text, parts in zip(distinct, cleaned, strict=True)})
 
 
 def _read_labels(sheet: Sheet, column: str) -> pd.Series:

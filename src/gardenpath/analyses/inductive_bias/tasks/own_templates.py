@@ -7,6 +7,7 @@ from pathlib import Path
 from gardenpath.analyses.inductive_bias.tasks.entries import LABELS_OF_PATTERN, TaskTemplate
 from gardenpath.analyses.inductive_bias.tasks.task import Sentence
 from gardenpath.errors import GardenpathError, quote_excerpt
+from gardenpath.stimuli.linguists_marks import MarkRemover
 from gardenpath.stimuli.templates.filling import Filler, Filling, fill_patterns
 from gardenpath.stimuli.templates.vocabulary import read_vocabulary
 
@@ -43,6 +44,7 @@ def _draw_sentences(
                     "other labels. Make the patterns, or what their slots require, differ in the features."
                 )
             item[text] = labels
+        _refuse_marks(dict(zip(template.patterns, item, strict=True)), filler.place)
         if labels_of_text.keys().isdisjoint(item):
             labels_of_text |= item
             drawn |= item
@@ -52,6 +54,16 @@ def _draw_sentences(
         f"{filler.place} gives only {len(drawn) // len(template.patterns)} items whose sentences are all new, not "
         f"{template.items}. Add words, or ask for fewer items."
     )
+
+
+def _refuse_marks(text_of_pattern: dict[str, str], place: str) -> None:
+    cleaned = MarkRemover().clean_item([[text] for text in text_of_pattern.values()])
+    for (key, text), (kept,) in zip(text_of_pattern.items(), cleaned, strict=True):
+        if kept != text:
+            raise GardenpathError(
+                f"{place}: '{key}' gives the sentence {quote_excerpt(text)}, in which a linguist's mark would give "
+                "the label away. Remove the mark."
+            )
 
 
 def _propose_fillings(filler: Filler, drawn: Sized, rng: random.Random) -> Iterator[Filling]:
