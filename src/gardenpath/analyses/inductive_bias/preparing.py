@@ -16,6 +16,7 @@ from gardenpath.analyses.inductive_bias.tasks.task import PARTS, Amounts, Task
 from gardenpath.analyses.jobs import Job, Stage
 from gardenpath.errors import log
 from gardenpath.io.files import compute_checksum
+from gardenpath.stimuli.linguists_marks import MarkRemover
 
 
 def prepare_tasks(job: Job[BiasKeys]) -> Stage[BiasFacts]:
@@ -24,7 +25,9 @@ def prepare_tasks(job: Job[BiasKeys]) -> Stage[BiasFacts]:
     facts = BiasFacts(sizes={}, checksums={})
     for entry in settings.tasks_with_controls:
         amounts = settings.get_amounts(entry.name)
-        task = build_task(entry, amounts)
+        remover = MarkRemover()
+        task = build_task(entry, amounts, remover)
+        remover.warn(Path(entry.source or entry.name).name)
         _warn_of_unused_and_missing_sentences(entry.name, task, amounts)
         sentences.append(tabulate_sentences(task, PARTS).assign(task=entry.name, origin=_name_origin(entry)))
         facts["sizes"][entry.name] = _measure_task(task)

@@ -223,7 +223,7 @@ def _fold_sentence(sentence: str) -> str:
 
 def _refuse_tested_sentences(rows: pd.DataFrame) -> None:
     if not rows.empty:
-        others = f" {len(rows) - 1:,} more training rows are like it." if len(rows) > 1 else ""
+        others = f" The same holds for {count_things(len(rows) - 1, 'more training row')}." if len(rows) > 1 else ""
         raise GardenpathError(
             f"{rows['place'].iloc[0]}: the training sentence {quote_excerpt(rows['sentence'].iloc[0])} is also among "
             f"the test sentences, so a model could pass by remembering it. Remove it from one of them.{others}"

@@ -10,6 +10,7 @@ from gardenpath import GardenpathError
 from gardenpath.analyses.inductive_bias.tasks.building import build_task
 from gardenpath.analyses.inductive_bias.tasks.entries import TaskEntry
 from gardenpath.analyses.inductive_bias.tasks.task import PARTS, Amounts
+from gardenpath.stimuli.linguists_marks import MarkRemover
 from gardenpath.study import load_study
 
 HEADER = "sentence,split,linguistic,surface\n"
@@ -79,10 +80,14 @@ def test_mistakes_in_a_sheet(read, rows, amounts, complaint):
         read(rows, **amounts)
 
 
-def test_a_linguists_asterisks_do_not_give_the_labels_away(read, notes):
+def test_a_linguists_asterisks_do_not_give_the_labels_away(read, write, notes):
     starred = [f"*{row}" if "is 0." in row else row for row in TRAIN + TEST]
     assert read(starred) == read(TRAIN + TEST)
-    assert "task.csv: a linguist's marks" in notes[0] and "25 sentences" in notes[0]
+    assert not notes  # Every run builds the task again, and would repeat the warning.
+    remover = MarkRemover()
+    build_task(TaskEntry(source=str(write("starred.csv", HEADER + "".join(starred)))), Amounts(), remover)
+    remover.warn("starred.csv")
+    assert "left out of 25 sentences" in notes[0]
     with pytest.raises(GardenpathError, match="in both training and test"):
         read([*starred, "Owl 3 is 0.,test,0,1\n"])
 

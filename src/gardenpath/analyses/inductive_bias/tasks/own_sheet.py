@@ -20,7 +20,7 @@ _PURPOSE_OF_COLUMN = {
 _SPLITS = {"train": "train", "training": "train", "test": "test"}
 
 
-def read_task_sheet(path: Path, worksheet: str | None) -> dict[str, list[Sentence]]:
+def read_task_sheet(path: Path, worksheet: str | None, remover: MarkRemover) -> dict[str, list[Sentence]]:
     """Return the sentences of the splits `train` and `test`. No sentence is in both, or has two sets of labels."""
     sheet = read_sheet(path, list(_PURPOSE_OF_COLUMN), worksheet)
     if worksheet and not is_worksheet(sheet):
@@ -30,7 +30,7 @@ def read_task_sheet(path: Path, worksheet: str | None) -> dict[str, list[Sentenc
     columns = {name: sheet.require(name, purpose) for name, purpose in _PURPOSE_OF_COLUMN.items()}
     rows = pd.DataFrame(
         {
-            "text": _read_texts(sheet, columns["sentence"]),
+            "text": _read_texts(sheet, columns["sentence"], remover),
             "split": sheet.cells[columns["split"]].str.lower().map(_SPLITS),
             "linguistic": _read_labels(sheet, columns["linguistic"]),
             "surface": _read_labels(sheet, columns["surface"]),
@@ -54,15 +54,14 @@ def read_task_sheet(path: Path, worksheet: str | None) -> dict[str, list[Sentenc
     return splits
 
 
-def _read_texts(sheet: Sheet, column: str) -> pd.Series:
+def _read_texts(sheet: Sheet, column: str, remover: MarkRemover) -> pd.Series:
     texts = sheet.cells[column].map(normalise_spaces)
     sheet.refuse(texts.str.strip("*?# ") == "", column, "is empty. Give the row its sentence, or delete the row.")
     too_long = texts.str.len() > MAX_SENTENCE_CHARACTERS
     sheet.refuse(too_long, column, f"has more than the limit of {MAX_SENTENCE_CHARACTERS:,} characters. Shorten it.")
     # An asterisk on every bad sentence would give the linguistic label away, and any model a score of 1.
-    distinct, remover = list(texts.unique()), MarkRemover()
+    distinct = list(texts.unique())
     cleaned = remover.clean_item([[text] for text in distinct])
-    remover.warn(sheet.path.name)
     return texts.map({text: normalise_spaces(parts[0]) for text, parts in zip(distinct, cleaned, strict=True)})
 
 
