@@ -141,7 +141,8 @@ class Sheet:
         """Stop if `bad` marks any row. The message quotes the first such cell, followed by `problem`."""
         if bad.any():
             position = int(np.argmax(bad.to_numpy()))
-            others = f" {int(bad.sum()) - 1:,} more rows are like it." if bad.sum() > 1 else ""
+            n_others = int(bad.sum()) - 1
+            others = {0: "", 1: " 1 more row is like it."}.get(n_others, f" {n_others:,} more rows are like it.")
             value = quote_excerpt(self.cells[column].iloc[position])
             raise GardenpathError(f"{self.describe_place(position)}, column '{column}': {value} {problem}{others}")
 
