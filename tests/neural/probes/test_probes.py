@@ -45,6 +45,17 @@ def test_a_probe_that_validates_on_its_training_rows_is_scikit_learns(tmp_path, 
     assert np.mean(is_right == (reference.predict(standardised) == labels)) > 0.99
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_probe_finds_a_label_that_lies_in_a_weak_direction_of_correlated_features(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    plain = rng.normal(size=(1500, 16))
+    labels = (plain[:, -1] > 0).astype(np.intp)
+    rows = (plain * np.geomspace(1, 0.02, 16)) @ np.linalg.qr(rng.normal(size=(16, 16))).Q
+    features = write_rows(tmp_path / "rows.npy", rows.astype(np.float32))
+    probe = ProbeTrainer(features, range(1000), range(1000, 1200)).fit(labels, 2)
+    assert probe.check_labels(features, range(1200, 1500), labels).mean() > 0.95
+
+
 def test_a_probe_that_could_learn_noise_by_heart_stops_at_the_majority_rate(tmp_path):
     rows, labels = simulate_classes(900, 200, 2, separation=0)
     features = write_rows(tmp_path / "rows.npy", rows)

@@ -22,6 +22,10 @@ _MAX_ITERATIONS = 300
 # As in Hewitt & Liang (2019), training ends after five checks in a row that gain less than this.
 _PATIENCE = 5
 _MIN_GAIN_NATS = 0.001
+# Among correlated features, L-BFGS may gain nothing for many steps before it finds the label's direction. So the short
+# patience applies only once the validation loss has clearly risen above its best.
+_OVERFITTING_RATIO = 1.2
+_PATIENCE_ON_A_PLATEAU = 30
 _ROUNDING_ERROR = 1e-5  # A feature that varies by less than this share of the typical feature's size is constant.
 
 
@@ -109,7 +113,8 @@ class ProbeTrainer:
             checks_without_gain = 0 if nats < best_nats - _MIN_GAIN_NATS else checks_without_gain + 1
             if nats < best_nats:
                 best_probe, best_nats = probe, nats
-            if checks_without_gain == _PATIENCE:
+            is_overfitting = nats > _OVERFITTING_RATIO * best_nats
+            if checks_without_gain >= (_PATIENCE if is_overfitting else _PATIENCE_ON_A_PLATEAU):
                 break
             optimizer.step(evaluate)
         return best_probe
