@@ -7,7 +7,8 @@ from gardenpath.corpora.corpus import load_splits, split_into_sentences
 from gardenpath.corpora.parsed_corpus import load_parsed_splits
 from gardenpath.corpora.settings import Corpus
 from gardenpath.corpora.tagged_corpus import load_tagged_splits
-from gardenpath.corpora.treebanks.reading import read_bracketed_treebank, read_dependency_treebank, read_treebank
+from gardenpath.corpora.treebanks.reading import read_treebank, require_kind
+from gardenpath.corpora.treebanks.sentences import BracketedSentence
 from gardenpath.corpora.vocabulary import Vocabulary
 from gardenpath.text import Sentence
 
@@ -34,7 +35,7 @@ def test_the_penn_treebank_gets_its_standard_splits(write, tmp_path, notes):
     write("mrg/readme.mrg", "Read me.")
     write("mrg/wsj/MERGE.LOG", "A log.")
     write("mrg/brown/cf/cf01.mrg", bracket("brown"))
-    treebank = read_bracketed_treebank(tmp_path / "mrg")
+    treebank = read_treebank(tmp_path / "mrg")
     assert join(treebank.train) == [f"section {section}" for section in range(2, 22)]
     assert (join(treebank.valid), join(treebank.test)) == (["section 22"], ["section 23"])
     assert notes == ["Files outside the treebank's splits were not read: cf01.mrg."]
@@ -49,7 +50,7 @@ def test_bllip_is_read_from_its_top_folder_and_holds_out_the_usual_sections(writ
     for name in ("0readme.txt", "index.html", "docs/file.tbl", "docs/notes.txt"):
         write(f"bllip/{name}", "Not trees.")
     expected = [["w7_003 is", "w9_012 is"], ["w7_001 is", "w9_010 is"], ["w7_002 is", "w9_011 is"]]
-    assert list(map(join, vars(read_bracketed_treebank(tmp_path / "bllip")).values())) == expected
+    assert list(map(join, vars(read_treebank(tmp_path / "bllip")).values())) == expected
     splits = load_splits(Corpus(source=str(tmp_path / "bllip")))
     assert (spell(splits.train, splits), notes) == (expected[0], [])
     assert join(read_treebank(tmp_path / "bllip/*/w?_0?[23]").train) == expected[0]
@@ -97,10 +98,10 @@ def test_a_folder_of_universal_dependencies_is_split_by_its_names(write, tmp_pat
     for name in ("xx-ud-train", "xx-ud-dev", "xx-ud-test", "not-to-release/copy"):
         write(f"ud/{name}.conllu", f"1\t{name}\t_\t_\t_\t_\t0\troot\t_\t_\n")
     write("ud/stats.xml", "<stats/>")
-    treebank = read_dependency_treebank(tmp_path / "ud")
+    treebank = read_treebank(tmp_path / "ud")
     assert list(map(join, vars(treebank).values())) == [["xx-ud-train"], ["xx-ud-dev"], ["xx-ud-test"]]
     with pytest.raises(GardenpathError, match="train.conllu holds dependency trees, where bracketed trees should be"):
-        read_bracketed_treebank(tmp_path / "ud")
+        require_kind(treebank.train, BracketedSentence)
 
 
 @pytest.mark.parametrize("count", [200, 201])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar, cast
+from typing import Generic, TypeVar
 
 from gardenpath.corpora.split_names import HELD_OUT_EVERY, MIN_SENTENCES_TO_HOLD_OUT, TEST, TRAIN, VALID
 from gardenpath.corpora.treebanks.files import assign_treebank_splits, warn_of_unread_files
@@ -55,19 +55,6 @@ def read_treebank(source: str | Path, held_out_every: int = HELD_OUT_EVERY) -> T
         places = [place_of_split[split] for split in missing_splits]
         train = [sentence for index, sentence in enumerate(train) if index % held_out_every not in places]
     return Treebank(train, splits[VALID], splits[TEST])
-
-
-def read_bracketed_treebank(source: str | Path, held_out_every: int = HELD_OUT_EVERY) -> Treebank[BracketedSentence]:
-    treebank = read_treebank(source, held_out_every)
-    require_kind(treebank.train, BracketedSentence)
-    return cast(Treebank[BracketedSentence], treebank)
-
-
-def read_dependency_treebank(source: str | Path, held_out_every: int = HELD_OUT_EVERY) -> Treebank[DependencySentence]:
-    """Read dependency trees. For a dataset with both kinds of tree, such as `gum`, these are the ones that are read."""
-    treebank = read_treebank(prefer_dependencies(source), held_out_every)
-    require_kind(treebank.train, DependencySentence)
-    return cast(Treebank[DependencySentence], treebank)
 
 
 def prefer_dependencies(source: str | Path) -> str | Path:
