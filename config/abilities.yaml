@@ -15,7 +15,7 @@ inductive_bias:
   seeds: 1
   learning_rate: 0.002
 understanding:
-  tasks: [{task: wic, train_size: 2000}, copa]
+  tasks: [{task: wic, train_sample: 2000}, copa]
   epochs: 3
   seeds: 1
   learning_rate: 0.002

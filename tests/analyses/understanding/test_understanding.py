@@ -158,7 +158,7 @@ def test_the_public_formats_are_read(write, monkeypatch):
     train, test = load_task(TaskSource(task="boolq"))
     assert len(train) + len(test) == 60 and not {each.text for each in train} & {each.text for each in test.values()}
     assert all(each.second == f"q{number - 1}?" for number, each in test.items())
-    fewer = load_task(TaskSource(task="boolq", train_size=10, test_size=5))
+    fewer = load_task(TaskSource(task="boolq", train_sample=10, test_sample=5))
     assert len(fewer.train) == 10 and len(fewer.test) == 5 and fewer.test.items() <= test.items()
 
 

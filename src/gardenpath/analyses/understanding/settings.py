@@ -22,8 +22,8 @@ class TaskSource(Settings):
         name: What the results call it, if not `task`.
         train: A file of examples to learn from.
         test: A file of examples to report on.
-        train_size: How many training examples to draw. None keeps them all.
-        test_size: How many test examples to draw.
+        train_sample: How many training examples to draw. None keeps them all.
+        test_sample: How many test examples to draw.
         epochs: With the next two, this replaces for one task what the study gives for all.
     """
 
@@ -31,8 +31,8 @@ class TaskSource(Settings):
     name: str | None = Field(default=None, min_length=1, max_length=100)
     train: Source | None = None
     test: Source | None = None
-    train_size: int | None = Field(default=None, ge=2)
-    test_size: int | None = Field(default=None, ge=2)
+    train_sample: int | None = Field(default=None, ge=2)
+    test_sample: int | None = Field(default=None, ge=2)
     epochs: int | None = Field(default=None, ge=1, le=1000)
     learning_rate: PositiveFloat | None = None
     batch_size: PositiveInt | None = None

@@ -31,8 +31,8 @@ def check_tasks(job: Job[UnderstandingKeys]) -> Stage[UnderstandingFacts]:
     for source in job.study.understanding.tasks:
         task = load_task(source)
         for key, size, count in (
-            ("train_size", source.train_size, len(task.train)),
-            ("test_size", source.test_size, len(task.test)),
+            ("train_sample", source.train_sample, len(task.train)),
+            ("test_sample", source.test_sample, len(task.test)),
         ):
             if size and size > count:
                 log.warning(f"'{key}' has no effect, since {source.label} has only {count:,} of those examples.")
@@ -49,10 +49,10 @@ def load_task(source: TaskSource) -> Task:
         train, test = read_public_task(source.task)
     _refuse_shared_examples(train, test, source)
     numbers = list(test)
-    train = [train[position] for position in _draw_positions(len(train), source.train_size)]
-    test = {numbers[position]: test[numbers[position]] for position in _draw_positions(len(test), source.test_size)}
-    _require_both_labels(train, f"training examples of {source.train or source.label}", "train_size")
-    _require_both_labels(list(test.values()), f"test items of {source.test or source.label}", "test_size")
+    train = [train[position] for position in _draw_positions(len(train), source.train_sample)]
+    test = {numbers[position]: test[numbers[position]] for position in _draw_positions(len(test), source.test_sample)}
+    _require_both_labels(train, f"training examples of {source.train or source.label}", "train_sample")
+    _require_both_labels(list(test.values()), f"test items of {source.test or source.label}", "test_sample")
     return Task(train, test)
 
 
