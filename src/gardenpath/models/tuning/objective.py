@@ -25,6 +25,10 @@ class Classification(Objective[Classifier, list[Item]]):
         self.train, self.held_out = train, held_out
         self.epoch_size, self.batch_size = len(train), batch_size
 
+    @property
+    def shown_figure(self) -> str:
+        return "held_out_mcc"
+
     def draw_batches(self, rng: np.random.Generator) -> list[list[Item]]:
         """Return batches in random order. Each holds items of similar length, so that it needs little padding."""
         shuffled = [self.train[index] for index in rng.permutation(len(self.train))]

@@ -58,8 +58,8 @@ def run_training(
                 progress_bar.update(size)
                 if progress.step == len(batches) or _is_validation_due(progress, schedule):
                     _validate(network, objective, schedule, progress)
-                    figure = progress.history[-1][objective.criterion]
-                    progress_bar.set_postfix(**{objective.criterion: f"{figure:.4g}"}, refresh=False)
+                    figure = progress.history[-1][objective.shown_figure]
+                    progress_bar.set_postfix(**{objective.shown_figure: f"{figure:.4g}"}, refresh=False)
                 checkpoint.save_if_due(progress, network, optimizer)
                 if _has_lost_patience(progress, objective, schedule):
                     break

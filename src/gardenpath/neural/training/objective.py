@@ -21,6 +21,11 @@ class Objective(ABC, Generic[NetworkT, BatchT]):
     criterion: str
     """The name of the figure from `validate` that decides which weights are best. Lower is better."""
 
+    @property
+    def shown_figure(self) -> str:
+        """The name of the figure from `validate` that the progress bar shows."""
+        return self.criterion
+
     @abstractmethod
     def draw_batches(self, rng: np.random.Generator) -> Sequence[BatchT]:
         """Return one epoch's batches. They must depend on `rng` alone, so that a resumed epoch has the same ones."""
