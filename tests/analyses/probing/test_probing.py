@@ -40,7 +40,7 @@ def write_study(folder, **settings):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("probing")
-    write_treebank(folder / "toy.conllu")
+    write_treebank(folder / "toy.conllu", 400)
     tiny_transformer(folder / "gpt2")
     write_word_network(folder / "lstm", "lstm")
     (folder / "suite.json").write_text(suite_json([ITEM], "(2;%match%) < (2;%mismatch%)"))

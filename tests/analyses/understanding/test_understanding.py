@@ -57,7 +57,8 @@ def test_tasks_go_from_files_to_a_report(write, tmp_path):
     tiny_masked(tmp_path / "bert", WORDS), write("m.arpa", unigram_arpa({"owls": 0.5}))
     study = (
         "models: [{name: bert, type: masked, source: ./bert}, {name: n, type: ngram, source: m.arpa}]\n"
-        f"understanding: {{tasks: [{', '.join(tasks)}], seeds: 2, epochs: 8, learning_rate: 0.01, max_tokens: 16}}\n"
+        f"understanding: {{tasks: [{', '.join(tasks)}], seeds: 2, max_tokens: 16,\n"
+        "  epochs: 25, patience: 25, batch_size: 8, dropout: 0, learning_rate: 0.003}\n"
     )
     results = run_jobs(write("study.yaml", study), ["tables", "report"])
 
