@@ -103,7 +103,7 @@ def test_the_first_answer_counts_and_a_file_is_offered_if_sending_fails(folder, 
     assert play(page, f"{server.address}/retry/jspsych/?list=2&participant==1/../x", steps) == 0
     with page.expect_download() as download:
         assert page.locator("a.button").count() == 0
-        page.click("text=Download the file")
+        page.get_by_role("button", name="Download the file").click()
     assert download.value.suggested_filename.startswith("_1____x-s") and page.locator("a.button").count() == 1
     rows = read_csv(download.value.path())
     assert set(rows["rt_ms"]) == {"500"} and rows["word"].tolist() == [step["word"] for step in steps]
@@ -113,7 +113,7 @@ def test_the_first_answer_counts_and_a_file_is_offered_if_sending_fails(folder, 
     assert 0.3 < (rows.loc[rows["word_index"] != "1", "side"] == "left").mean() < 0.7
 
     server.is_working = True
-    page.click("text=Try again")
+    page.get_by_role("button", name="Try again").click()
     page.wait_for_selector("text=have been saved")
     assert list(server.saved.values()) == [download.value.path().read_text("utf-8")]
 
