@@ -62,8 +62,8 @@ def report_on_curves(results: Results[CurveKeys]) -> Contribution:
     sections = [Section(blocks, "Learning curves", "curves", rank=_RANK)]
     if results.hidden:
         remark = Paragraph(
-            f"This report shows {', and '.join(shown)}. The other {len(results.hidden)} are in the learning curves "
-            "and in the folder of tables."
+            f"This report shows {', and '.join(shown)}. The learning curves and the folder of tables also have "
+            f"the {count_things(len(results.hidden), 'other model')}."
         )
         sections.append(Section([remark], part=Part.FINDING, rank=_RANK))
     claims = [*_describe_grids(results, trained), *_describe_runs(checkpoints)]
