@@ -80,7 +80,8 @@ def test_a_model_of_an_older_recipe_gets_a_note(monkeypatch):
 def test_each_cited_work_has_exactly_one_entry():
     folder = Path(gardenpath.models.__file__).parent
     code = "".join(file.read_text("utf-8") for file in folder.rglob("*.py"))
-    entries = "".join(file.read_text("utf-8") for file in folder.rglob("references.bib"))
+    bibliographies = [*folder.rglob("references.bib"), *folder.with_name("corpora").rglob("references.bib")]
+    entries = "".join(file.read_text("utf-8") for file in bibliographies)
     assert sorted(re.findall(r"@\w+\{(\w+),", entries)) == sorted(set(re.findall(r'"([a-z]+(?:19|20)\d\d)"', code)))
 
 
