@@ -124,7 +124,7 @@ def _read_sources(
     paths = datasets.expand_sources(sources, DATASET_KIND)
     stems = [path.name.split(".")[0].lower() for path in paths]
     names_are_splits = len(paths) > 1 and any(re.search(_TRAINING_WORD, stem) for stem in stems)
-    parts = []
+    parts: list[pd.DataFrame] = []
     for path, stem in zip(paths, stems, strict=True):
         rows = read_rows(path, settings, worksheets, for_training=for_training)
         split = rows["split"].replace("", stem if names_are_splits else WHOLE)
