@@ -44,6 +44,7 @@ def write_times(path):
     path.write_text("\n".join(["#toy-log", *lines]))
 
 
+@pytest.mark.slow
 def test_a_study_runs_with_a_new_family_reader_and_analysis(cli, tmp_path):
     for part in ("src", "workflow", "scripts", "envs"):
         shutil.copytree(ROOT / part, tmp_path / "checkout" / part)

@@ -47,6 +47,7 @@ def trained(tmp_path_factory):
 
 
 @pytest.mark.parametrize("kind", SETTINGS)
+@pytest.mark.slow
 def test_it_learns_more_than_word_frequency_and_learns_agreement(trained, kind):
     splits, manifest = corpus.load_splits(Corpus(source=CORPUS)), json.loads((trained(kind) / "model.json").read_text())
     train_ids, test_ids, options = splits.train, splits.test, {}

@@ -87,6 +87,7 @@ def tables(folder):
     return {file.name: file.read_bytes() for file in folder.glob("tables/*.csv")}
 
 
+@pytest.mark.slow
 def test_a_run_killed_at_each_stage_finishes_with_the_same_tables(cli, hub, study, tmp_path):
     path, out = study(LSTM % "checkpoint_seconds: 0", HUB), tmp_path / "results/s"
 
@@ -129,6 +130,7 @@ def test_a_mistyped_model_name_stops_the_run_before_training(cli, hub, study, tm
     assert not (tmp_path / "results/s/models").exists()
 
 
+@pytest.mark.slow
 def test_after_fetch_no_hub_is_needed_and_a_damaged_download_is_named(cli, hub, study, tmp_path, monkeypatch):
     cli("fetch", study(HUB))
     hub.shutdown()
@@ -181,6 +183,7 @@ def test_one_failed_model_does_not_lose_the_others_work(cli, study, tmp_path):
 
 
 @pytest.mark.parametrize("size", ["16k", "200k"])
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_the_next_run_finishes(study, tmp_path, size):
     private = ["unshare", "--map-root-user", "--mount"]
     if not shutil.which("unshare") or subprocess.run([*private, "true"], capture_output=True, check=False).returncode:

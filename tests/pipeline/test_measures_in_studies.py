@@ -103,6 +103,7 @@ def test_a_model_whose_surprisal_makes_the_n400_smaller_predicts_nothing(tmp_pat
     assert "N400 amplitudes do not become more negative" in assemble_document(results).headline
 
 
+@pytest.mark.slow
 def test_each_of_several_measures_has_the_results_that_it_has_alone(tmp_path, n400):
     human = {"rt_ms": [100, 280], "areas": "words", "exclude": {"rt_sd": 50}}
     trials = TRIALS.assign(skipped=TRIALS["skipped"] * (TRIALS["word_index"] > 1))  # so that no trial is empty

@@ -61,6 +61,7 @@ def random_study(folder, seed):
 
 
 @pytest.mark.parametrize("seed", range(STUDIES))
+@pytest.mark.slow
 def test_a_random_study_reaches_its_report(tmp_path, seed):
     results = run_jobs(random_study(tmp_path, seed), ["tables", "report"])
     document = assemble_document(results)

@@ -59,6 +59,7 @@ def files_in(folder):
     return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("[!.]*") if file.is_file()}
 
 
+@pytest.mark.slow
 def test_results_that_were_sent_on_are_current_until_a_file_changes(cli, received):
     again = cli("run", received).stderr
     assert "Nothing to be done" in again and "'device' has no effect" in again.splitlines()[-3]
@@ -216,6 +217,7 @@ def test_files_and_names_that_decide_results_are_in_the_fingerprints(write, tmp_
     assert [name for name, after in fingerprints().items() if after == before[name]] == []
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_with_a_plain_word(write, tmp_path):
     model = f"{{name: m, type: lstm, corpus: {DEMO / 'corpus.txt'}, epochs: 20}}"
     study = write("s.yaml", f"models: {model}\npairs: {DEMO / 'pairs'}\n")

@@ -119,6 +119,7 @@ def test_a_change_reruns_only_what_depends_on_it(cli, study, old, new, rerun):
     assert planned_jobs(cli("run", changed, "--out", study.parent / "results/study", "--dry-run")) == rerun
 
 
+@pytest.mark.slow
 def test_reinstalling_reruns_nothing_and_an_edited_figure_only_the_report(cli, study, tmp_path):
     for part in ("src", "workflow", "scripts", "envs"):  # with new dates, as pip leaves them
         shutil.copytree(ROOT / part, tmp_path / part, copy_function=shutil.copyfile)
@@ -129,6 +130,7 @@ def test_reinstalling_reruns_nothing_and_an_edited_figure_only_the_report(cli, s
     assert planned_jobs(cli("run", study, "-n", env=reinstalled)) == {"report": 1}
 
 
+@pytest.mark.slow
 def test_an_environment_whose_path_has_spaces(study, tmp_path):
     (tmp_path / "my énv").symlink_to(sys.prefix)
     python = tmp_path / "my énv" / os.path.relpath(sys.executable, sys.prefix)
@@ -144,6 +146,7 @@ def test_the_workflow_passes_snakemakes_lint():
     assert result.returncode == 0, result.stderr.decode()
 
 
+@pytest.mark.slow
 def test_as_a_snakemake_module(write, tmp_path):
     write("s.yaml", f"models: [{{name: m, type: ngram, corpus: {DEMO / 'corpus.txt'}}}]\nsuites: {DEMO / 'suites'}\n")
     write("Snakefile", example("clusters.md", "snakemake").replace("study.yaml", "s.yaml"))

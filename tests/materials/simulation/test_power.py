@@ -19,6 +19,7 @@ SIMULATIONS = int(os.environ.get("GARDENPATH_SIMULATIONS", "40"))  # `make valid
 PLAN = power.plan_analysis(QUICK)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_in_sparse_skewed_data():
     rng, results = np.random.default_rng(7), []
     truth = simulator.Truth(participants=16, extra_cost=0, per_character=0, per_zipf=0, error_rate=0.3)
@@ -31,6 +32,7 @@ def test_intervals_cover_the_truth_in_sparse_skewed_data():
     assert (table.query("suite != 'All'")["verdict"] == "underpredicts").groupby(level=0).any().mean() <= 0.06
 
 
+@pytest.mark.slow
 def test_power_grows_with_the_cost_and_the_sample():
     def estimate(**truth):
         return power.simulate_power(MATERIALS, simulator.Truth(extra_cost=60, **truth), PLAN, 12, 1).set_index("suite")

@@ -90,6 +90,7 @@ def test_the_revision_is_recorded_and_a_wrong_one_is_refused(gpt2):
 @pytest.mark.parametrize(
     ("source", "precision"), [("HuggingFaceTB/SmolLM2-135M", "float32"), ("EleutherAI/pythia-70m", "float64")]
 )
+@pytest.mark.slow
 def test_other_models_share_prefixes_exactly(source, precision):
     model = load_model(source, cache=False, precision=precision)
     expected = PlainLoop(source, dtype=precision).words(TEXTS)
