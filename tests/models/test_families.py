@@ -17,6 +17,7 @@ from gardenpath.models.description import describe_for_methods
 from gardenpath.models.options import ModelOptions
 from gardenpath.models.record import ModelRecord, record_model
 from gardenpath.models.stored import Manifest
+from gardenpath.report.references import read_references
 from gardenpath.text import Sentence
 
 STORED = FIXTURES / "format1"
@@ -77,12 +78,13 @@ def test_a_model_of_an_older_recipe_gets_a_note(monkeypatch):
     assert notes[-1] == "lstm: it was trained by an older recipe, and training now gives other results. It was kept."
 
 
-def test_each_cited_work_has_exactly_one_entry():
+def test_each_cited_work_has_an_entry_and_each_entry_is_cited():
     folder = Path(gardenpath.models.__file__).parent
     code = "".join(file.read_text("utf-8") for file in folder.rglob("*.py"))
-    bibliographies = [*folder.rglob("references.bib"), *folder.with_name("corpora").rglob("references.bib")]
-    entries = "".join(file.read_text("utf-8") for file in bibliographies)
-    assert sorted(re.findall(r"@\w+\{(\w+),", entries)) == sorted(set(re.findall(r'"([a-z]+(?:19|20)\d\d)"', code)))
+    entries = "".join(file.read_text("utf-8") for file in folder.rglob("references.bib"))
+    cited, own = set(re.findall(r'"([a-z]+(?:19|20)\d\d)"', code)), re.findall(r"@\w+\{(\w+),", entries)
+    assert cited <= read_references().keys()  # A corpus has its entry beside its reader, or with an analysis.
+    assert len(own) == len(set(own)) and set(own) <= cited
 
 
 def test_each_option_is_a_setting_of_some_family():
