@@ -11,7 +11,7 @@ QUICK_TESTS := -m "not slow" --numprocesses 2 --dist loadfile --no-loadscope-reo
 .PHONY: install demo imaze scaling docs test pytest test-lowest test-newest validate lint demo-material
 
 # Keeping what Python compiles as it goes is quicker than compiling every library in advance.
-demo imaze scaling test pytest test-lowest test-newest: export PYTHONDONTWRITEBYTECODE :=
+install demo imaze scaling test pytest test-lowest test-newest: export PYTHONDONTWRITEBYTECODE :=
 
 demo: $(INSTALLED)
 	$(BIN)/gardenpath run demo
