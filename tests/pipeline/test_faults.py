@@ -1,5 +1,6 @@
 """Faults that really happen to a run: kills, a full disk, and a Hub (a mock, on loopback) that fails."""
 
+import fcntl
 import hashlib
 import http.server
 import os
@@ -102,6 +103,8 @@ def test_a_run_killed_at_each_stage_finishes_with_the_same_tables(cli, hub, stud
     def kill(process):
         os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+        with (out / ".snakemake/gardenpath.lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # The jobs may take a moment longer to die than the launcher.
 
     hub.stalls = True
     downloading = started_until(hub.stalled.is_set)
