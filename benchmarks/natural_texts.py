@@ -12,13 +12,9 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
-SAMPLING_SECONDS = 0.2
+from process_usage import measure_usage
 
 
 def write_provo_study(folder):
@@ -42,33 +38,15 @@ def write_stories(folder):
     }
 
 
-def sum_memory(process):
-    """Return the bytes that a process and its descendants hold. A page that several of them share counts once."""
-    total = 0
-    with suppress(psutil.Error):
-        for member in [process, *process.children(recursive=True)]:
-            with suppress(psutil.Error):
-                memory = member.memory_full_info()
-                total += getattr(memory, "pss", memory.rss)
-    return total
-
-
 def measure(name, folder):
     study, command = folder / "study.yaml", [sys.executable, "-m", "gardenpath"]
     study.write_text(json.dumps(STUDIES[name](folder)))
     subprocess.run([*command, "fetch", study], check=True, capture_output=True)
     environment = os.environ | {"GARDENPATH_CACHE": str(folder / "cache")}
-    start, before, peak = time.perf_counter(), os.times(), 0
-    process = psutil.Popen([*command, "run", study, "--out", folder / "out", "--cores", "2"], env=environment)
-    while process.poll() is None:
-        peak = max(peak, sum_memory(process))
-        time.sleep(SAMPLING_SECONDS)
-    assert process.returncode == 0, f"{name} failed"
-    seconds, after = time.perf_counter() - start, os.times()
-    cpu_seconds = after.children_user + after.children_system - before.children_user - before.children_system
+    usage = measure_usage(name, [*command, "run", study, "--out", folder / "out", "--cores", "2"], env=environment)
     largest = max(file.stat().st_size for file in (folder / "out/tables").iterdir())
     print(
-        f"{name}: {seconds:.0f} s ({cpu_seconds:.0f} s of CPU), {peak / 2**30:.2f} GB; "
+        f"{name}: {usage.describe_time()}, {usage.peak_bytes / 2**30:.2f} GB; "
         f"the largest table has {largest / 2**20:.0f} MB"
     )
 

@@ -13,11 +13,9 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import psutil
-from natural_texts import SAMPLING_SECONDS, sum_memory
+from process_usage import measure_usage
 
 COMMAND = [sys.executable, "-m", "gardenpath"]
 
@@ -26,18 +24,9 @@ def measure(label, study, folder):
     subprocess.run([*COMMAND, "fetch", study], check=True, capture_output=True)
     environment = os.environ | {"GARDENPATH_CACHE": str(folder / "cache")}
     options = ["--out", folder / "out", "--cores", os.environ.get("CORES", "2")]
-    start, before, peak = time.perf_counter(), os.times(), 0
-    process = psutil.Popen([*COMMAND, "run", study, *options], env=environment)
-    while process.poll() is None:
-        peak = max(peak, sum_memory(process))
-        time.sleep(5 * SAMPLING_SECONDS)
-    assert process.returncode == 0, f"{label} failed"
-    seconds, after = time.perf_counter() - start, os.times()
-    cpu_seconds = after.children_user + after.children_system - before.children_user - before.children_system
+    usage = measure_usage(label, [*COMMAND, "run", study, *options], sampling_seconds=1, env=environment)
     disk = sum(file.stat().st_size for file in folder.glob("cache/states-*/*/*.npy"))
-    print(
-        f"{label}: {seconds:.0f} s ({cpu_seconds:.0f} s of CPU), {peak / 1e9:.2f} GB, and {disk / 1e9:.2f} GB of states"
-    )
+    print(f"{label}: {usage.describe_time()}, {usage.peak_bytes / 1e9:.2f} GB, and {disk / 1e9:.2f} GB of states")
 
 
 def save_shallow_network(folder):

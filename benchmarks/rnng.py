@@ -14,25 +14,16 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import psutil
-from natural_texts import SAMPLING_SECONDS, sum_memory
+from process_usage import measure_usage
 
 GARDENPATH = [sys.executable, "-m", "gardenpath"]
 
 
 def measure(name, command, **options):
-    start, before, peak = time.perf_counter(), os.times(), 0
-    process = psutil.Popen(command, **options)
-    while process.poll() is None:
-        peak = max(peak, sum_memory(process))
-        time.sleep(SAMPLING_SECONDS)
-    assert process.returncode == 0, f"{name} failed"
-    seconds, after = time.perf_counter() - start, os.times()
-    cpu_seconds = after.children_user + after.children_system - before.children_user - before.children_system
-    print(f"{name}: {seconds:.0f} s ({cpu_seconds:.0f} s of CPU), {peak / 2**30:.2f} GB", flush=True)
+    usage = measure_usage(name, command, **options)
+    print(f"{name}: {usage.describe_time()}, {usage.peak_bytes / 2**30:.2f} GB", flush=True)
 
 
 if __name__ == "__main__":
