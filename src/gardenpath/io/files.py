@@ -1,6 +1,7 @@
 """Reading users' files, and writing outputs that appear whole or not at all."""
 
 import bz2
+import glob
 import gzip
 import hashlib
 import io
@@ -125,6 +126,12 @@ def write_atomically(path: Path) -> Iterator[Path]:
 def remove_scratch_paths(folder: Path) -> None:
     """Delete the scratch paths that killed processes left behind. No running process may write to the folder."""
     for scratch in list(folder.rglob(f"{_SCRATCH_PREFIX}*")):
+        _remove_path(scratch)
+
+
+def remove_scratch_paths_of(path: Path) -> None:
+    """Delete only what killed processes left of this one path, in a folder where others may be at work."""
+    for scratch in list(path.parent.glob(f"{_SCRATCH_PREFIX}*-{glob.escape(path.name)}")):
         _remove_path(scratch)
 
 
