@@ -1,4 +1,4 @@
-"""The `human:` entry of a study."""
+"""The entries `human:` and `design:` of a study."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ from pydantic import (
 from gardenpath.errors import GardenpathError, suggest_spelling
 from gardenpath.human.measures.eye_movements import EYE_MOVEMENTS
 from gardenpath.human.measures.listing import MEASURES, TASKS
-from gardenpath.human.measures.measure import READING_TIME, Measure
+from gardenpath.human.measures.measure import READING_TIME, ButtonTask, Measure
 from gardenpath.human.measures.settings import MeasureSettings, wrap_bare_name
 from gardenpath.io import datasets
 from gardenpath.io.settings import OneOrMore, Settings, Source, wrap_bare_source
@@ -120,6 +120,17 @@ class Human(Settings):
     def names_eye_movements(self) -> bool:
         measure = self.named_measure
         return measure is not None and measure.name in [each.name for each in EYE_MOVEMENTS]
+
+    @property
+    def measure_column(self) -> str | None:
+        """The column that the study names for its measure, either beside that measure or under `columns`."""
+        return self.columns.get("rt_ms") or (self.measure[0].column if self.measure else None)
+
+    @property
+    def named_task(self) -> ButtonTask | None:
+        """The task with key presses that the study names, as its `task` or as its `measure`."""
+        measure = self.named_measure
+        return measure if isinstance(measure, ButtonTask) else None
 
     def get_measure(self, task: str) -> Measure:
         """Return the measure that the study names, or else that of the task which the files showed."""

@@ -6,6 +6,7 @@ import pandas as pd
 
 from gardenpath.errors import log
 from gardenpath.human.measures.measure import Measure
+from gardenpath.human.readers.columns import NAME_THE_TIMES
 from gardenpath.human.readers.reader import name_files
 from gardenpath.human.settings import Human
 from gardenpath.io.sheets import Sheet
@@ -20,7 +21,6 @@ _LONGEST_USUAL_SECONDS = 3
 _ENOUGH_FRACTIONS = 5  # this many times with decimals, in one participant, are not slips
 # With fewer times than this, a pattern among them may be chance.
 _ENOUGH_TIMES = 15
-_NAME_THE_COLUMN = "Name the column with each word's own time in 'columns: {rt_ms: ...}' (--column rt_ms=NAME)."
 
 
 def read_values(sheet: Sheet, column: str, human: Human) -> pd.Series:
@@ -31,7 +31,7 @@ def read_values(sheet: Sheet, column: str, human: Human) -> pd.Series:
     text = sheet.cells[column].str.lower()
     digits = text.mask(text.isin(TRUE), "1").mask(text.isin(FALSE), "0")
     values = replace(sheet, cells=digits.to_frame()).read_numbers(column)
-    remedy = f"If these are means over readers, set 'measure: {{name: {measure.name}, unit: proportion}}'."
+    remedy = f"If these are means over participants, set 'measure: {{name: {measure.name}, unit: proportion}}'."
     sheet.refuse(values.notna() & ~values.isin(measure.valid_range), column, f"is neither 0 nor 1. {remedy}")
     return values
 
@@ -51,7 +51,7 @@ def check_times(rows: pd.DataFrame, human: Human, measure: Measure, line_units: 
     _check_units(positive, human, measure, len(line_units))
     _check_stray_seconds(positive, measure, line_units)
     if len(timed) > 2 and timed["rt_ms"].nunique() == 1:
-        log.warning(f"All times are {timed['rt_ms'].iloc[0]:,.6g} ms. {_NAME_THE_COLUMN}")
+        log.warning(f"All times are {timed['rt_ms'].iloc[0]:,.6g} ms. {NAME_THE_TIMES}")
         return
     _check_variation(timed)
     _check_course_of_trials(timed, len(line_units))
@@ -80,7 +80,7 @@ def _check_units(timed: pd.DataFrame, human: Human, measure: Measure, file_count
         high_kind, high_remedy = "like milliseconds, not seconds", "Remove 'rt_unit: s'."
     else:
         low_kind, low_remedy = "like seconds, or logs", "If they are seconds, set 'rt_unit: s'."
-        high_kind, high_remedy = "like time stamps, not reading times", _NAME_THE_COLUMN
+        high_kind, high_remedy = "like time stamps, not reading times", NAME_THE_TIMES
     if not (medians < lowest).all():
         lowest = _LOWEST_SINGLE_MEDIAN_MS
     for is_odd, kind, remedy in (
@@ -131,7 +131,7 @@ def _check_variation(timed: pd.DataFrame) -> None:
     constant = spread.index[(spread["min"] == spread["max"]) & (spread["size"] >= _ENOUGH_TIMES)]
     if len(constant):
         log.warning(
-            f"The times of {list_first_few(constant)} are all equal. {_NAME_THE_COLUMN} Or else leave them out "
+            f"The times of {list_first_few(constant)} are all equal. {NAME_THE_TIMES} Or else leave them out "
             "with 'exclude: {participants: [...]}'."
         )
 
@@ -148,4 +148,4 @@ def _check_course_of_trials(timed: pd.DataFrame, file_count: int) -> None:
         by_file = shows_pattern.groupby(files).agg(["all", "size"])
         odd_files = by_file.index[by_file["all"] & (by_file["size"] >= _ENOUGH_TIMES)]
         if len(odd_files):
-            log.warning(f"The times in {name_files(odd_files, file_count)} {finding}. {_NAME_THE_COLUMN}")
+            log.warning(f"The times in {name_files(odd_files, file_count)} {finding}. {NAME_THE_TIMES}")

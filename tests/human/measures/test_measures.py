@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from sample_files import RESULTS
 
 from gardenpath import GardenpathError, read_trials
 from gardenpath.analyses.linking.settings import LinkingKeys
@@ -124,3 +125,31 @@ def test_a_measure_cannot_take_the_name_of_another_column(name, unit):
 def test_the_limits_of_fixations_stay_in_milliseconds_for_any_measure():
     text = "We removed 9 shorter than 80 ms and 2 longer than 800.5 ms. The difference is 0.1 ms"
     assert Wording(MEASURES["skipped"]).reword(text) == text.removesuffix(" ms")
+
+
+RATING = {"name": "rating", "unit": "points", "harder_is": "lower"}
+
+
+@pytest.mark.parametrize("name", [name for name in RESULTS if name != "tidy positions"])
+def test_the_times_of_key_presses_are_never_taken_for_another_measure(write, name):
+    with pytest.raises(GardenpathError):
+        read_trials(write("data", RESULTS[name].text), measure=RATING)
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("sentence,rt1,rt2,rt3,r_1,r_2,r_3\nOwls do hunt.,310,320,330,-1,0,2\n", "r_*"),
+        ('sentence,times,r\nOwls do hunt.,"[310, 320, 330]","[-1, 0, 2]"\n', "r"),
+        ("word_number,word,rt_word,rt_sentence,r\n1,Owls,310,310,-1\n2,do,320,630,0\n3,hunt.,330,960,2\n", "r"),
+    ],
+    ids=["wide table", "lists", "jsPsych"],
+)
+def test_the_column_beside_a_measure_is_read_with_its_zeros(write, text, column):
+    table = read_trials(write("data", text), measure=RATING | {"column": column})
+    assert table["rating_points"].tolist() == [-1, 0, 2]
+
+
+def test_a_maze_may_be_named_as_the_task_or_as_the_measure(write):
+    path = write("data", "sentence,rt1,rt2,rt3,correct\nOwls do hunt.,810,920,830,0\n")
+    pd.testing.assert_frame_equal(read_trials(path, measure="maze"), read_trials(path, task="maze"))

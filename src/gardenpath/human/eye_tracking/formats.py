@@ -113,16 +113,11 @@ def _is_tidy_area_table(sheet: Sheet, human: Human) -> bool:
     if skips and not sheet.cells[skips].str.lower().isin([*TRUE, *FALSE, *MISSING]).all():
         return False
     others = [name for role, names in _MEASURES.items() if role != "skipped" for name in names if name != "total"]
-    is_named = human.names_eye_movements and (name_of_measure_column(human) is not None or _has(sheet, "total"))
+    is_named = human.names_eye_movements and (human.measure_column is not None or _has(sheet, "total"))
     has_participants = "participant" in human.columns or _has(sheet, *_TIDY["participant"])
     if skips and human.names_eye_movements:
         return True
     return (is_named or _has(sheet, *others)) and (has_participants or skips is not None)
-
-
-def name_of_measure_column(human: Human) -> str | None:
-    """Return the column that the study names for its measure, if it names one."""
-    return human.columns.get("rt_ms") or (human.measure[0].column if human.measure else None)
 
 
 TIDY_FIXATIONS = EyeFormat(

@@ -3,7 +3,6 @@
 import re
 from typing import Literal
 
-from gardenpath.human.eye_tracking.formats import name_of_measure_column
 from gardenpath.human.measures.listing import MEASURES
 from gardenpath.human.settings import Human
 from gardenpath.io.sheets import fold_name
@@ -21,7 +20,7 @@ def find_own_column(human: Human) -> str | None:
     """Return the name of the column that holds the study's own measure, or None if the measure is a known one."""
     if not human.measure or human.measure[0].name.lower() in MEASURES:
         return None
-    return name_of_measure_column(human) or human.measure[0].name
+    return human.measure_column or human.measure[0].name
 
 
 def choose_skip_rule(human: Human) -> SkipRule:

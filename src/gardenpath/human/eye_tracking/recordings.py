@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gardenpath.errors import GardenpathError, log
-from gardenpath.human.eye_tracking.formats import EyeFormat, name_of_measure_column
+from gardenpath.human.eye_tracking.formats import EyeFormat
 from gardenpath.human.eye_tracking.own_measures import OWN_MEASURE, choose_skip_rule, find_own_column
 from gardenpath.human.eye_tracking.scanpaths import FIRST_PASS_TIMES, OFF_TEXT
 from gardenpath.human.readers.columns import DESIGN_ROLES, get_chosen_columns
@@ -93,7 +93,7 @@ def _assign_roles(sheet: Sheet, eye_format: EyeFormat, human: Human) -> dict[str
     if "word_index" in chosen:
         chosen.setdefault("area", chosen.pop("word_index"))
     chosen.pop("rt_ms", None)
-    if column := name_of_measure_column(human) or find_own_column(human):
+    if column := human.measure_column or find_own_column(human):
         if eye_format.has_fixations:
             raise GardenpathError(
                 f"{sheet.path} holds fixations, from which the measures are computed, so no column can be named for "

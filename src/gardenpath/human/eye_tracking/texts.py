@@ -11,7 +11,7 @@ from gardenpath.human.eye_tracking.scanpaths import OFF_TEXT
 from gardenpath.human.sentences.stimuli import Stimuli
 from gardenpath.human.sentences.stimulus_files import LABELS, Labels, Stimulus, split_at_bars
 from gardenpath.human.settings import Human
-from gardenpath.io.sheets.sheet import MISSING
+from gardenpath.io.sheets.sheet import BLANKS, MISSING
 from gardenpath.text import check_length
 
 
@@ -47,7 +47,7 @@ def describe_trials(recording: Recording, factors: Sequence[str]) -> pd.DataFram
     firsts = rows.drop_duplicates("trial").sort_values("trial")
     first_rows = recording.select_rows(firsts.index.to_numpy())
     trials = pd.DataFrame({role: first_rows.read_labels(role) for role in (*LABELS, "sentence", "participant")})
-    trials[LABELS] = trials[LABELS].replace(["NA", "NULL", "NaN", "N/A"], "")
+    trials[LABELS] = trials[LABELS].replace(list(BLANKS), "")
     for column in filter(None, (recording.sheet.find([name]) for name in factors)):
         trials[f"factor {column}"] = first_rows.sheet.read_labels(column).array
     trials["area_count"] = 0

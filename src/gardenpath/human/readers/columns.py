@@ -5,7 +5,7 @@ import pandas as pd
 from gardenpath.errors import log
 from gardenpath.human.settings import Human
 from gardenpath.io.sheets import Sheet, fold_name
-from gardenpath.io.sheets.sheet import MISSING
+from gardenpath.io.sheets.sheet import BLANKS, MISSING
 from gardenpath.stimuli import column_names
 
 USUAL_NAMES: dict[str, tuple[str, ...]] = {
@@ -62,23 +62,22 @@ _POSSIBLE_POSITIONS = (
 _SAMPLED_ROWS = 20_000
 PRACTICE_FLAGS = ("practice", "is_practice")
 SIMULATED = "simulated"
+NAME_THE_TIMES = "Name the column with each word's own time in 'columns: {rt_ms: ...}' (--column rt_ms=NAME)."
 NAME_THE_WORDS = "Name it with 'columns: {word: ...}' (--column word=NAME)."
 
 
 def get_chosen_columns(human: Human) -> dict[str, str]:
     """Return the column that the study names for each role."""
     chosen = {str(role): name for role, name in human.columns.items()}
-    if human.measure and human.measure[0].column:
-        chosen["rt_ms"] = human.measure[0].column
+    if human.measure_column:
+        chosen["rt_ms"] = human.measure_column
     return chosen
 
 
 def list_names_of_times(human: Human) -> tuple[str, ...]:
     """Return the names that the column of reading times may have, with the likeliest first."""
-    if "rt_ms" in human.columns:
-        return (human.columns["rt_ms"],)
-    if human.measure and human.measure[0].column:
-        return (human.measure[0].column,)
+    if human.measure_column:
+        return (human.measure_column,)
     measure = human.named_measure
     return measure.column_names if measure and measure.column_names else USUAL_NAMES["rt_ms"]
 
@@ -160,5 +159,5 @@ def read_design_labels(sheet: Sheet, roles: dict[str, str]) -> pd.DataFrame:
     for role in DESIGN_ROLES:
         if role in roles:
             labels = sheet.read_labels(roles[role])
-            rows[role] = labels.mask(labels.isin(["NA", "NULL", "NaN", "N/A"]), "")
+            rows[role] = labels.mask(labels.isin(BLANKS), "")
     return rows

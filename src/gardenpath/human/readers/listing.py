@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gardenpath.errors import GardenpathError
-from gardenpath.human.readers.columns import warn_of_rival_participants
+from gardenpath.human.readers.columns import list_names_of_times, warn_of_rival_participants
 from gardenpath.human.readers.dmdx import DMDX
 from gardenpath.human.readers.eye_tracking import EYE_TRACKING
 from gardenpath.human.readers.ibex import IBEX
@@ -16,6 +16,7 @@ from gardenpath.human.readers.reader import Content, Reader, Source
 from gardenpath.human.readers.tidy_table import TIDY_TABLE
 from gardenpath.human.readers.unrecognised import refuse_other_kinds_of_file
 from gardenpath.human.readers.wide import WIDE_TABLE
+from gardenpath.io.sheets import fold_name
 from gardenpath.io.sheets.alterations import warn_of_altered_words, warn_of_rounded_identifiers
 from gardenpath.io.sheets.workbooks import is_workbook
 
@@ -48,6 +49,7 @@ def read_source(content: Content) -> Source:
             "Remove 'measure', or give the eye-tracking data."
         )
     source = reader.read(content, content.human)
+    _check_column_of_measure(source, content, reader)
     if source.sheet.worksheet is None and is_workbook(content.data):  # it was read as a log, from the chosen sheet
         source = replace(source, sheet=replace(source.sheet, worksheet=content.human.sheet))
     if "word" in source.roles:
@@ -57,3 +59,16 @@ def read_source(content: Content) -> Source:
         if reader is not IBEX and "participant" not in content.human.columns:  # Ibex itself tells people apart
             warn_of_rival_participants(source.sentence_rows or source.sheet, source.roles)
     return replace(source, format=source.format or reader.name)
+
+
+def _check_column_of_measure(source: Source, content: Content, reader: Reader) -> None:
+    """Stop if the study measures something other than key presses, and the reader has taken its format's own times."""
+    human = content.human
+    if not human.measure or human.named_task or source.responses is not None:
+        return
+    if fold_name(source.roles["rt_ms"]) not in map(fold_name, list_names_of_times(human)):
+        name = human.measure[0].name
+        raise GardenpathError(
+            f"{content.path} holds key presses ({reader.name}), and their times are not the measure '{name}'. Name its "
+            f"column with 'measure: {{name: {name}, column: ...}}', or remove 'measure'."
+        )

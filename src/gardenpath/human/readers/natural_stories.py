@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from gardenpath.errors import GardenpathError
+from gardenpath.human.readers.columns import get_chosen_columns
 from gardenpath.human.readers.reader import Content, Reader, Source
 from gardenpath.human.readers.tidy_table import separate_questions
 from gardenpath.human.settings import Human
@@ -34,7 +35,7 @@ def _read_responses(content: Content, human: Human) -> Source:
     cells = sheet.cells.assign(story=found["story"].astype("str"), zone=found["zone"].astype("str"))
     usual = {"participant": "subject", "text": "story", "sentence_number": "sentid", "word_index": "zone"}
     sheet = replace(sheet, cells=cells)
-    chosen = {str(role): name for role, name in human.columns.items()}
+    chosen = get_chosen_columns(human)
     return replace(separate_questions(sheet, sheet.assign_roles({}, usual | {"rt_ms": "rt"} | chosen)), task="maze")
 
 

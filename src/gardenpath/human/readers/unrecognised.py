@@ -90,7 +90,7 @@ def _refuse_other_kinds_of_table(content: Content, sheet: Sheet) -> None:
         )
     has_sentences = count_known_names(names, USUAL_NAMES["sentence"]) > 0
     has_responses = count_known_names(names, [*USUAL_NAMES["participant"], *USUAL_NAMES["word_index"]]) > 0
-    if has_sentences and not has_responses and "rt_ms" not in content.human.columns:
+    if has_sentences and not has_responses and not content.human.measure_column:
         raise sheet.explain_missing_column(
             "reading times",
             f"It seems to be a sheet of stimuli. {_IS_A_SUITE} If it does have times, name their column with "

@@ -55,7 +55,7 @@ def read_segment_results(content: Content) -> Source:
 
 def _find_segment_results(content: Content) -> pd.Series | None:
     table = content.require_table()
-    column = table.find([content.human.columns.get("rt_ms", "results")])
+    column = table.find([content.human.measure_column or "results"])
     if column is None or not table.cells[column].str.match(_SEGMENT_RECORDS).any():
         return None
     return table.cells[column]

@@ -16,12 +16,12 @@ _COLUMNS = ("rt_word", "rt_sentence", "word", "word_number")
 
 def has_word_rows(content: Content) -> bool:
     table = content.require_table()
-    return all(table.find([name]) for name in _COLUMNS) and "*" not in content.human.columns.get("rt_ms", "")
+    return all(table.find([name]) for name in _COLUMNS) and "*" not in (content.human.measure_column or "")
 
 
 def read_word_rows(content: Content) -> Source:
     table, roles = content.require_table(), find_roles(content)
-    if "rt_ms" not in content.human.columns:
+    if not content.human.measure_column:
         roles["rt_ms"] = table.require("rt_word", "the times")
     if "sentence" not in content.human.columns and not table.find(["sentence"]):
         roles.pop("sentence", None)  # `stimulus` belongs to the other plugins too

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from gardenpath.errors import GardenpathError
+from gardenpath.human.readers.columns import NAME_THE_TIMES
 from gardenpath.human.readers.programs.events import Events, get_cells, get_shown_text, read_answers, replace_columns
 from gardenpath.io.sheets import Sheet
 from gardenpath.prose import join_with_and
-
-_NAME_THE_TIMES = "Name the column with each word's own time in 'columns: {rt_ms: ...}' (--column rt_ms=NAME)."
 
 
 class Component(NamedTuple):
@@ -61,10 +60,10 @@ def _times_words(component: Component, has_word: pd.Series) -> bool:
 def _check_times_are_clear(sheet: Sheet, timing: Sequence[Component]) -> None:
     """Several components may time words, as in practice and test, but never the same word."""
     if not timing:
-        raise sheet.explain_missing_column("reading times", _NAME_THE_TIMES)
+        raise sheet.explain_missing_column("reading times", NAME_THE_TIMES)
     if (pd.concat([component.ran for component in timing], axis=1).sum(axis=1) > 1).any():
         columns = join_with_and([f"'{component.times.name}'" for component in timing])
-        raise GardenpathError(f"{sheet.path}: the columns {columns} have times for the same words. {_NAME_THE_TIMES}")
+        raise GardenpathError(f"{sheet.path}: the columns {columns} have times for the same words. {NAME_THE_TIMES}")
 
 
 def _ran_any(components: Sequence[Component], sheet: Sheet) -> pd.Series:

@@ -7,6 +7,7 @@ import csv
 import re
 
 from gardenpath.errors import GardenpathError
+from gardenpath.human.readers.columns import get_chosen_columns
 from gardenpath.human.readers.reader import Content, Reader, Source
 from gardenpath.human.settings import Human
 from gardenpath.io.sheets import Sheet
@@ -46,7 +47,7 @@ def _split_line(line: str) -> tuple[list[str], list[str]] | None:
 
 
 def _read_words(content: Content, human: Human) -> Source:
-    if human.columns:
+    if get_chosen_columns(human):
         raise GardenpathError(f"{content.path} is from PsyToolkit, and has no columns to name. Remove 'columns'.")
     rows, other_rows = [], 0
     for number, line in enumerate(content.log_text.split("\n"), 1):

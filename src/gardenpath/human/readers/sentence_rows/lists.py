@@ -43,7 +43,7 @@ def find_listed_times(content: Content) -> pd.Series | None:
         return None
     try:
         candidates = [(name, LIST_CELL) for name in list_names_of_times(content.human)]
-        if "rt_ms" not in content.human.columns and not table.find(USUAL_NAMES["word_index"]):
+        if not content.human.measure_column and not table.find(USUAL_NAMES["word_index"]):
             candidates += [(name, _LIST_OF_NUMBERS) for name in _FURTHER_NAMES_OF_TIMES]
         for name, pattern in candidates:
             column = table.find([name])

@@ -43,8 +43,8 @@ def list_further_columns(content: Content) -> list[str]:
 
 def is_maze(content: Content) -> bool:
     """Return whether the study or the file says that the task is a maze, whose answers are about the words."""
-    if content.human.task:
-        return content.human.task == "maze"
+    if task := content.human.named_task:
+        return task.asks_at_each_word
     table = content.require_table()
     if any(fold_name(column).startswith(("competitors", "distractors")) for column in table.cells):
         return True

@@ -48,7 +48,8 @@ def _read_words(content: Content, human: Human) -> Source:
             f"The column '{human.columns['rt_ms']}' holds eye movements, but was read as the times of key presses, so "
             "words that were first reached by a regression count too. Set 'measure' (--measure), such as gaze."
         )
-    if human.task != "maze" and may_hold_answer_key(content, roles):
+    is_maze = human.named_task is not None and human.named_task.asks_at_each_word
+    if not is_maze and may_hold_answer_key(content, roles):
         log.warning(
             f"The column '{roles.pop('correct')}' was not used, since it is written like the responses, and so may "
             "hold the right answer. If it says whether the answer was right, name it in 'columns: {correct: ...}'."

@@ -42,8 +42,8 @@ def has_column_per_word(content: Content) -> bool:
     table = content.table
     if table is None:
         return False
-    if "rt_ms" in content.human.columns:
-        return is_pattern(table, content.human.columns["rt_ms"])
+    if chosen := content.human.measure_column:
+        return is_pattern(table, chosen)
     try:
         return any(_times_words(content, series) for series in _list_series_of_times(table))
     except GardenpathError:  # a column is missing or repeated, which the reader of tidy tables explains
@@ -52,8 +52,8 @@ def has_column_per_word(content: Content) -> bool:
 
 def find_layout(content: Content) -> Layout:
     table, roles = content.require_table(), _find_single_roles(content)
-    if "rt_ms" in content.human.columns:
-        times = match_pattern(table, content.human.columns["rt_ms"])
+    if chosen := content.human.measure_column:
+        times = match_pattern(table, chosen)
     else:
         candidates = [series for series in _list_series_of_times(table) if _times_words(content, series)]
         if len(candidates) > 1:
@@ -184,7 +184,7 @@ def _pair_with_times(content: Content, series: ColumnSeries, times: ColumnSeries
     # A time with the number 0 may be that of a blank screen, if every word has a time besides it.
     if set(times.columns) <= set(series.columns) or set(times.columns) - {"0"} == set(series.columns):
         return series
-    if len(series.columns) == len(times.columns) and "rt_ms" in content.human.columns:
+    if len(series.columns) == len(times.columns) and content.human.measure_column:
         return series._replace(columns=dict(zip(times.columns, series.columns.values(), strict=True)))
     raise GardenpathError(
         f"{content.path}: the {len(times.columns)} columns '{times.pattern}' are not numbered like the "

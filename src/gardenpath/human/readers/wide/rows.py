@@ -10,6 +10,7 @@ from itertools import compress
 import pandas as pd
 
 from gardenpath.errors import GardenpathError, log
+from gardenpath.human.measures.measure import Measure
 from gardenpath.human.readers.columns import PRACTICE_FLAGS
 from gardenpath.human.readers.conventions import (
     convert_seconds,
@@ -33,6 +34,7 @@ from gardenpath.io.sheets import Sheet, fold_name
 from gardenpath.io.sheets.sheet import FALSE, MISSING
 
 _UNUSED_TIME = r"(0|[-−](1|9+))([.,]0+)?"
+_UNUSED_VALUE = r"[-−]9{3,}([.,]0+)?"  # Unlike a time, an amplitude or a count may well be 0 or -1.
 _UNUSED_WORDS = ("", "[]", "NA", "N/A", "#N/A", "NaN", "nan", "NULL")
 _REGION = "(region)"
 _TEXTS = ("sentence", "word")
@@ -94,10 +96,11 @@ def _convert_seconds(source: Source) -> Source:
     return replace(source, sheet=replace(source.sheet, cells=cells))
 
 
-def _read_times(table: Sheet, column: str) -> list[str]:
+def _read_times(table: Sheet, column: str, measure: Measure) -> list[str]:
     """Return a column's cells, with the unused ones empty."""
     cells = unwrap_single_values(table.cells[column])
-    times: list[str] = cells.mask(cells.str.lower().isin(MISSING) | cells.str.fullmatch(_UNUSED_TIME), "").tolist()
+    unused = _UNUSED_TIME if measure.is_time else _UNUSED_VALUE
+    times: list[str] = cells.mask(cells.str.lower().isin(MISSING) | cells.str.fullmatch(unused), "").tolist()
     return times
 
 
@@ -108,7 +111,8 @@ class _WideRows:
         self.content, self.table, self.layout = content, content.require_table(), layout
         cells, sentence_column = self.table.cells, layout.roles.get("sentence")
         self.sentences: list[str] = cells[sentence_column].tolist() if sentence_column else [""] * len(cells)
-        self.times = {label: _read_times(self.table, column) for label, column in layout.times.columns.items()}
+        measure = content.human.measures[0]
+        self.times = {label: _read_times(self.table, column, measure) for label, column in layout.times.columns.items()}
         self.answers = self._read_series(layout.answers)
         self.mark = None if layout.words else find_region_mark(self._count_trials())
 
@@ -158,7 +162,7 @@ class _WideRows:
     def read_positions(self) -> Iterator[Reading]:
         """Read a table without words, which come from the study's stimuli. Its columns must be known to be words."""
         pattern = self.layout.times.pattern
-        are_words = "rt_ms" in self.content.human.columns or "word" in fold_name(pattern)
+        are_words = self.content.human.measure_column or "word" in fold_name(pattern)
         if "item" not in self.layout.roles or self.has_regions() or not are_words:
             raise self.table.explain_missing_column(
                 "sentences or words",
