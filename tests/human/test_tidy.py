@@ -1,9 +1,13 @@
 """Each row is matched with the right word of its sentence."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gardenpath import GardenpathError, read_trials
+from gardenpath.human import trials
+from gardenpath.human.settings import Human
+from gardenpath.variable_names import COVARIATE
 from human_data import list_values
 
 
@@ -24,3 +28,21 @@ def test_no_index_base_or_missing_rows_can_shift_a_word(tmp_path_factory, words,
         assert read_trials(path)["word_index"].tolist() == [n + 1 for n in kept]
     except GardenpathError as error:
         assert "counts from 0 or from 1" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("none plural NA", ["none", "plural", "?"]),
+        ("null overt NULL", ["null", "overt", "?"]),
+        ("+ - .", ["+", "-", "?"]),
+        ("True False None", ["True", "False", "?"]),
+        ("noun verb -", ["noun", "verb", "?"]),
+        ("1.5 2 None", [1.5, 2, "?"]),
+    ],
+)
+def test_a_level_of_a_covariate_is_not_taken_for_a_missing_value(write, cells, expected):
+    rows = "".join(f"1,{word},700,{cell}\n" for word, cell in zip(["Owls", "do", "hunt."], cells.split(), strict=True))
+    human = Human(source=[str(write("d.csv", f"item,word,rt,kind\n{rows}"))], task="maze")
+    values = trials.read_trials(human, covariates=["kind"]).rows[COVARIATE + "kind"]
+    assert values.astype(object).fillna("?").tolist() == expected

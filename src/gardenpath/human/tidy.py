@@ -19,10 +19,11 @@ from gardenpath.human.settings import Human
 from gardenpath.human.texts.columns import read_text_columns
 from gardenpath.human.times import read_values
 from gardenpath.io.sheets import Sheet
-from gardenpath.io.sheets.sheet import MISSING, TRUE
+from gardenpath.io.sheets.sheet import FALSE, MISSING, TRUE
 from gardenpath.variable_names import COVARIATE, LABEL, LABELS, LAG_OF, POSITIONS, WORD_PROPERTIES
 
 _PRACTICE = r"(?:practi[cs]e|warm-?up)(?:$|[^a-z]|trial|item)"
+_LEVELS_THAT_LOOK_MISSING = ("none", "None", "null", "Null")  # as in a sentence with no attractor, or a null pronoun
 
 
 def tidy_rows(
@@ -150,6 +151,12 @@ def _read_covariate(sheet: Sheet, column: str) -> pd.Series:
         log.warning(f"The column '{column}' has {is_infinite.sum():,} infinite values, which count as missing.")
         cells = cells.mask(is_infinite, "")
         sheet = replace(sheet, cells=cells.to_frame())
-    categories = cells.mask(cells.str.lower().isin(MISSING))
-    share_of_numbers = categories.dropna().str.fullmatch(r"[-+−]?[\d.,]+([eE][-+]?\d+)?").mean()
-    return sheet.read_numbers(column) if share_of_numbers > 0.5 else categories
+    is_missing = cells.str.lower().isin(MISSING)
+    filled = cells[~is_missing]
+    if filled.str.fullmatch(r"[-+−]?[\d.,]+([eE][-+]?\d+)?").mean() > 0.5:
+        return sheet.read_numbers(column)
+    if not filled.str.lower().isin([*TRUE, *FALSE]).all():
+        is_missing &= ~cells.isin(_LEVELS_THAT_LOOK_MISSING)
+    if (filled == "+").any():
+        is_missing &= ~cells.isin(["-", "–"])
+    return cells.mask(is_missing)

@@ -33,6 +33,22 @@ def test_a_target_word_follows_its_context(tmp_path, notes):
     assert (table["n400_uv"].tolist(), "rt_ms" in table, notes) == (TARGETS["N400"].tolist(), False, [])
 
 
+def test_a_target_word_of_a_script_without_spaces_follows_its_context_directly(tmp_path, notes):
+    targets = pd.DataFrame(
+        {"before": ["猫看见了另一只", "他喜欢喝"], "article": "", "word": ["猫", "牛奶"], "n400": [-1, 2]}
+    )
+    table = read(tmp_path, targets, joiner="")
+    assert table["sentence"].tolist() == ["猫看见了另一只猫", "他喜欢喝牛奶"]
+    assert (table["word"].tolist(), table["word_index"].tolist(), notes) == (["猫", "牛奶"], [2, 2], [])
+    read(tmp_path, targets)
+    assert len(notes) == 1 and "scored with their spaces" in notes[0]
+
+
+def test_a_column_of_areas_is_pointed_out_where_nothing_reads_it(tmp_path, notes):
+    read(tmp_path, TARGETS.assign(aoi=1), columns={"area": "aoi"})
+    assert len(notes) == 1 and "'columns: area' has no effect" in notes[0]
+
+
 def test_a_target_word_is_found_in_its_whole_sentence(tmp_path):
     targets = pd.DataFrame({"sentence": ["The owl saw a vole today.", "A heron ate."], "word": ["vole", "heron"]})
     assert read(tmp_path, targets.assign(n400=[-1, 2]), context=None)["word_index"].tolist() == [5, 2]

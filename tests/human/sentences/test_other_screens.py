@@ -64,9 +64,21 @@ def test_a_gap_in_regions_that_count_the_words_is_refused(read_table, notes):
     table = tabulate(TEXTS, index="region")
     with pytest.raises(GardenpathError, match=r"'region' skips.*whole_sentences"):
         read_table(table[table["region"] != 2])
+
+
+@pytest.mark.parametrize(("missing", "words_per_region"), [(1, 1), (2, 1), (2, 2)])
+def test_a_region_that_one_condition_lacks_is_pointed_out(read_table, write, notes, missing, words_per_region):
+    table = tabulate(TEXTS, base=0, index="region")
+    table["region"] = table["region"] // words_per_region + 1
     table["condition"] = table["subject"].map({"ann": "full", "eve": "reduced"})
-    assert read_table(table[(table["region"] != 2) | (table["condition"] == "full")])["sentence"].nunique() == 4
+    reduced = table[(table["region"] != missing) | (table["condition"] == "full")]
+    shown = reduced.groupby(["item", "condition"])["word"].agg(" ".join).rename("sentence")
+    read_table(table)
+    read_table(reduced, whole_sentences=True)
+    read_table(reduced, stimuli=write("shown.csv", shown.to_csv()))
     assert not notes
+    assert set(read_table(reduced)["sentence"]) == set(shown)
+    assert len(notes) == 1 and f"the region {missing} has no row" in notes[0]
 
 
 def test_one_of_two_readings_lacks_a_word(read_table, notes):

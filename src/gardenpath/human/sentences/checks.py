@@ -1,13 +1,14 @@
-"""What is said, once all files are read, about sentences that stayed unknown and settings that were not needed."""
+"""What is said, once all files are read, about unknown or doubtful sentences and settings that were not needed."""
 
 import pandas as pd
 
-from gardenpath.errors import GardenpathError, log
+from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.human.readers.dmdx import DMDX
 from gardenpath.human.readers.reader import Source
 from gardenpath.human.sentences.stimuli import GIVE_THE_SENTENCES, Stimuli, number_labels
 from gardenpath.human.settings import Human
 from gardenpath.labels import list_first_few
+from gardenpath.text import is_written_without_spaces
 
 _WHY_IDLE = {
     "stimuli": "no row that lacks its sentence has one of their items and conditions",
@@ -19,6 +20,7 @@ _WHY_IDLE = {
     "areas": "no file holds the eye movements of single trials",
     "fixation_ms": "no file holds fixations",
 }
+_ROLES_OF_EYE_TRACKING = ("area", "duration", "skipped")
 _SPLIT_THE_CODES = (
     " If DMDX's codes also hold the condition, give their pattern as in 'item_code: CIIWW' (--item-code)."
 )
@@ -49,6 +51,18 @@ def check_unknown_sentences(rows: pd.DataFrame, human: Human, stimuli: Stimuli, 
         )
 
 
+def warn_of_spaces_in_unspaced_script(rows: pd.DataFrame) -> None:
+    """Warn if most sentences are in a script such as Chinese, and yet have spaces between their words."""
+    sentences = rows["sentence"].unique().tolist()
+    spaced = [sentence for sentence in sentences if " " in sentence and is_written_without_spaces(sentence)]
+    if len(spaced) > len(sentences) / 2:
+        log.warning(
+            f"Sentences such as {quote_excerpt(spaced[0])} are scored with their spaces, which their script does not "
+            "put between words. If the model should see none, set 'joiner: \"\"', or take the spaces out of the "
+            "file's sentences."
+        )
+
+
 def list_used_settings(source: Source) -> set[str]:
     """Return the settings that this file needs and others do not."""
     used = set()
@@ -74,3 +88,6 @@ def warn_of_idle_settings(human: Human, stimuli: Stimuli, used: set[str]) -> Non
     for name in human.find_changed(_WHY_IDLE):
         if name not in used and not (name == "stimuli" and stimuli.were_used):
             log.warning(f"'{name}' has no effect, since {_WHY_IDLE[name]}. Leave it out.")
+    for role in _ROLES_OF_EYE_TRACKING:
+        if role in human.columns and "areas" not in used:
+            log.warning(f"'columns: {role}' has no effect, since {_WHY_IDLE['areas']}. Leave it out.")

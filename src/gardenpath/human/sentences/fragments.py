@@ -70,7 +70,7 @@ def _may_hold_chosen_words(source: Source) -> bool:
 def _skips_regions(rows: pd.DataFrame) -> bool:
     """Return whether the regions count the rows, and most items lack a number in all their conditions.
 
-    A number that only some conditions lack is an empty region. A long jump leads to a code, such as 99.
+    A number that only some conditions lack may be an empty region. A long jump leads to a code, such as 99.
     """
     if not rows["region"].str.fullmatch("[0-9]{1,3}").all():
         return False
@@ -134,6 +134,26 @@ def warn_of_missing_rows(readings: Counter[tuple[Labels, Words]], joiner: str) -
             f"{len(damaged):,} rebuilt sentence(s) lack words that other readings of the same item have, like "
             f"{quote_excerpt(joiner.join(damaged[0]))}. If rows were deleted, the surprisals will be wrong. Add a "
             f"column 'word_index' or 'sentence'. {CONFIRM_THE_SENTENCES}"
+        )
+
+
+def warn_of_missing_regions(rows: pd.DataFrame, source: Source) -> None:
+    """Warn of a reading that skips a region's number. Nothing shows whether that region was empty or lost its rows."""
+    if "word_index" in source.roles or "region" not in source.roles:
+        return
+    numbers = rows["region"].where(rows["region"].str.fullmatch("[0-9]{1,3}")).astype(float)
+    before_item = numbers.groupby([rows["suite"], rows["item"]]).transform("min") - 1
+    previous = numbers.shift().where(rows["index"] > 1, before_item)
+    steps = (numbers - previous).dropna()
+    if (steps < 0).any():  # the numbers are codes, and do not follow the order of the words
+        return
+    after_gaps = steps.index[steps.between(2, _LONGEST_WINDOW + 1)]
+    if len(after_gaps):
+        row = after_gaps[0]
+        log.warning(
+            f"In {source.sheet.unit} {rows.at[row, 'line']}, the region {previous[row] + 1:.0f} has no row, and was "
+            f"taken to be empty. Gaps like this: {len(after_gaps):,}. If words are missing there, the surprisals will "
+            f"be wrong. {GIVE_THE_SENTENCES} {CONFIRM_THE_SENTENCES}"
         )
 
 

@@ -10,6 +10,7 @@ from gardenpath.human.questions import add_answers
 from gardenpath.human.readers.columns import NAME_THE_WORDS
 from gardenpath.human.readers.other_screens import find_fixation_rows
 from gardenpath.human.readers.reader import Source
+from gardenpath.human.readers.tidy_table.contexts import JOINED_SENTENCE
 from gardenpath.human.sentences import fragments, positions, rebuilding
 from gardenpath.human.sentences.positions import REGIONS, WORDS, Counting
 from gardenpath.human.sentences.stimuli import GIVE_THE_SENTENCES, Stimuli, add_labels_of_stimuli
@@ -106,7 +107,10 @@ def _locate_by_words(
     rows["start"] = rows["end"] = -1
     if known.empty:
         return rows, Counting(WORDS, 1 if index_from is None else index_from)
-    spans, index_from = alignment.locate_rows(sheet, known, index_from)
+    if roles.get("sentence") == JOINED_SENTENCE:
+        spans, index_from = _locate_last_words(known, human.joiner), 1
+    else:
+        spans, index_from = alignment.locate_rows(sheet, known, index_from)
     mismatched = (spans[:, 0] < 0) & known["selected"].to_numpy()
     if _must_stop(mismatched, human):
         their_sheet = replace(sheet, cells=sheet.cells.iloc[known.index])
@@ -117,6 +121,12 @@ def _locate_by_words(
         rebuilding.disown_shifted_readings(rows, index_from)
     add_labels_of_stimuli(rows, found)
     return rows, Counting(WORDS, index_from)
+
+
+def _locate_last_words(rows: pd.DataFrame, joiner: str) -> np.ndarray:
+    """Return the span of each word that was joined to its context. The same word may stand in that context too."""
+    ends = rows["sentence"].str.len()
+    return np.column_stack([ends - rows["word"].str.split().str.join(joiner).str.len(), ends])
 
 
 def _locate_by_position(rows: pd.DataFrame, source: Source, human: Human, stimuli: Stimuli) -> Counting:

@@ -56,6 +56,8 @@ def rebuild_sentences(
     if not human.whole_sentences:
         is_rebuilt = np.array([text.is_rebuilt for text in texts])[text_of_row]
         _check_for_fragments(texts, lacking[is_rebuilt], source, human.joiner, has_other_sentences)
+        is_unconfirmed = [text.is_rebuilt and human.joiner.join(text.words) not in stimuli.texts for text in texts]
+        fragments.warn_of_missing_regions(lacking[np.array(is_unconfirmed)[text_of_row]], source)
     if not has_other_sentences:
         _refuse_gaps(texts, source)
     if any(text.is_rebuilt for text in texts):

@@ -25,11 +25,10 @@ def join_context_and_word(sheet: Sheet, roles: dict[str, str], human: Human) -> 
     problem = "lacks the word or its context. Fill it in, or delete the row."
     sheet.refuse((words == "") | (lacks_context & (words == "NA")), roles["word"], problem)
     sheet.refuse((sheet.cells[columns] == "NA").any(axis=1), columns[0], problem)
-    earlier_words = context.str.split()
     cells = sheet.cells.assign(
         **{
-            JOINED_SENTENCE: (earlier_words.str.join(" ") + " " + words).str.strip().astype("str"),
-            _WORD_INDEX: (earlier_words.str.len() + 1).astype("str"),
+            JOINED_SENTENCE: (context + " " + words).str.split().str.join(human.joiner).astype("str"),
+            _WORD_INDEX: (context.str.split().str.len() + 1).astype("str"),
         }
     )
     return replace(sheet, cells=cells), roles | {"sentence": JOINED_SENTENCE, "word_index": _WORD_INDEX}
