@@ -19,6 +19,10 @@ TITLES = "Mr Mrs Ms Dr Prof St Jr Sr Mt Gen Col Lt Sgt Capt Rev Gov Sen Inc Ltd 
 _WORD = re.compile(r"\S+")
 _ABBREVIATION = re.compile(rf"\W*(?:(?:[^\W\d_]\.){{2,}}|[A-HJ-Z]\.|(?:{'|'.join(TITLES.split())})\.)")
 _END_OF_SENTENCE = re.compile(r"[.?!…。？！؟।][\"'’”“»«)\]」』]*$")
+# Thai and Lao, Tibetan, Burmese, Khmer, Japanese kana, and Chinese characters.
+_UNSPACED_LETTER = re.compile(
+    "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+)
 
 Span = tuple[int, int]  # A span gives a start and an end as a slice does: from 0, and without the end itself.
 
@@ -26,6 +30,11 @@ Span = tuple[int, int]  # A span gives a start and an end as a slice does: from 
 def normalise_spaces(text: str) -> str:
     """Return the text with one space between its words, and none around them."""
     return " ".join(text.split())
+
+
+def is_written_without_spaces(text: str) -> bool:
+    """Return whether most letters of the text belong to a script that puts no spaces between its words."""
+    return not text.isascii() and len(_UNSPACED_LETTER.findall(text)) > sum(map(str.isalpha, text)) / 2
 
 
 def check_length(text: str, place: str) -> None:

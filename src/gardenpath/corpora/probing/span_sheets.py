@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +11,9 @@ from gardenpath.corpora.probing.task import Example, LabelledSentence
 from gardenpath.corpora.split_names import TEST, TRAIN, VALID
 from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.io.sheets import Sheet, is_worksheet, read_sheet, warn_of_idle_sheet
+from gardenpath.labels import find_variants, quote_labels
 from gardenpath.prose import count_things
-from gardenpath.text import Sentence, Span, check_length, normalise_spaces
+from gardenpath.text import Sentence, Span, check_length, is_written_without_spaces, normalise_spaces
 
 _NAMES = {
     "sentence": ("sentence", "text"),
@@ -23,7 +23,6 @@ _NAMES = {
     **{f"{role}2": (f"{role}2",) for role in ("span", "start", "end")},
 }
 _SPLITS = {"train": TRAIN, "training": TRAIN, "valid": VALID, "validation": VALID, "dev": VALID, "test": TEST}
-_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 
 class _Row(NamedTuple):
@@ -38,7 +37,8 @@ def read_span_sheet(file: Path, worksheet: str | None = None) -> list[LabelledSe
     if worksheet is not None and not is_worksheet(sheet):
         warn_of_idle_sheet(worksheet)
     cells = _read_cells(sheet)
-    _warn_of_similar_labels(cells["label"].unique(), file)
+    for first, second, *_ in find_variants(cells["label"].unique()):
+        log.warning(f"{file}: {quote_labels([first, second])} count as two labels. If they are one, spell them alike.")
     suffixes = ("", "2") if cells.keys() & {"span2", "start2"} else ("",)
     rows_of_text: dict[str, list[_Row]] = {}
     for position, values in enumerate(zip(*cells.values(), strict=True)):
@@ -67,17 +67,6 @@ def _read_cells(sheet: Sheet) -> dict[str, pd.Series]:
         is_word_number = cells[role].str.fullmatch("(?:[1-9][0-9]{0,5})?")
         sheet.refuse(~is_word_number, columns[role], "is not the number of a word. Count the words from 1.")
     return cells
-
-
-def _warn_of_similar_labels(labels: Iterable[str], file: Path) -> None:
-    first_spellings: dict[str, str] = {}
-    for label in labels:
-        plain_spelling = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
-        if (first := first_spellings.setdefault(plain_spelling, label)) != label:
-            log.warning(
-                f"{file}: {quote_excerpt(first)} and {quote_excerpt(label)} count as two labels. If they are one, "
-                "spell them alike."
-            )
 
 
 def _find_columns(sheet: Sheet) -> dict[str, str]:
@@ -138,7 +127,7 @@ def _find_spelled_span(text: str, spelled: str, outer_words: list[Span | None], 
 def _is_inside_word(text: str, offset: int) -> bool:
     """A vowel sign or an accent belongs to its letter. A script without spaces does not show where its words end."""
     return 0 < offset < len(text) and all(
-        unicodedata.category(character)[0] in "LMN" and not unicodedata.name(character, "").startswith(_UNSPACED)
+        unicodedata.category(character)[0] in "LMN" and not is_written_without_spaces(character)
         for character in text[offset - 1 : offset + 1]
     )
 

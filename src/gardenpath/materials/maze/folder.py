@@ -1,6 +1,5 @@
 """The folder of an experiment, and the record by which a second run changes only what it must."""
 
-import glob
 import hashlib
 from collections.abc import Collection, Mapping
 from itertools import count
@@ -10,7 +9,14 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from gardenpath.errors import GardenpathError, log
-from gardenpath.io.files import list_visible_files, read_json, remove_scratch_paths, write_atomically, write_json
+from gardenpath.io.files import (
+    list_visible_files,
+    read_json,
+    remove_scratch_paths,
+    remove_scratch_paths_of,
+    write_atomically,
+    write_json,
+)
 from gardenpath.io.settings import validate_settings
 from gardenpath.materials.maze.distractors.choices import Choices
 
@@ -106,9 +112,8 @@ def _remove_leftovers(folder: Path, names: Collection[str]) -> None:
     """Delete the half-written files of a killed run. Other programs may be at work elsewhere in the folder."""
     for name in _OWN_FOLDERS:
         remove_scratch_paths(folder / name)
-    for path in (folder / name for name in (*names, RECORD, REVIEW, TEXTS)):
-        for leftover in path.parent.glob(f".partial-*-{glob.escape(path.name)}"):
-            leftover.unlink()
+    for name in (*names, RECORD, REVIEW, TEXTS):
+        remove_scratch_paths_of(folder / name)
 
 
 def _update_file(path: Path, content: bytes | None, last_written: str | None) -> None:
