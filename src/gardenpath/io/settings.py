@@ -1,7 +1,9 @@
 """Reading YAML into typed settings. Error messages name the file, the key and the remedy."""
 
 import glob
+import re
 from collections.abc import Iterable
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
@@ -18,6 +20,8 @@ from gardenpath.io.files import read_text
 MAX_SETTINGS_BYTES = 2**20
 MAX_SETTINGS_VALUES = 100_000
 MAX_SETTINGS_DEPTH = 20
+COUNT_PATTERN = r"(\d{1,15}(?:\.\d+)?) ?([kmbt]?)"
+_MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=pydantic.BaseModel)
@@ -233,3 +237,13 @@ def _explain_problem(problem: Any) -> str:
 def wrap_bare_source(value: Any) -> Any:
     """Let a bare name or path, or a list of them, stand for `{source: ...}`."""
     return {"source": value} if isinstance(value, str | list) else value
+
+
+def parse_count(value: Any) -> Any:
+    """Read a count such as `143k` or `1.5T`. A value that is not text is left for pydantic to judge."""
+    if not isinstance(value, str):
+        return value
+    match = re.fullmatch(COUNT_PATTERN, value.lower())
+    if not match:
+        raise ValueError(f"'{value}' is not a count. Write it as 250000, 250k, 1.5M, 4B or 2T.")
+    return round(Decimal(match[1]) * _MULTIPLIERS[match[2]])

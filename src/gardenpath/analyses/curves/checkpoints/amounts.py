@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from gardenpath.errors import GardenpathError
 from gardenpath.io.files import read_json
-from gardenpath.models.huggingface.settings import COUNT_PATTERN, HuggingFaceSettings, parse_count
+from gardenpath.io.settings import COUNT_PATTERN, parse_count
+from gardenpath.models.huggingface.settings import HuggingFaceSettings
 
 # The whole name must be understood. In `stage2-step1000`, the count may have started again after the first stage.
 _FIRST_STAGE = r"(?:stage1[-_])?"
