@@ -166,6 +166,13 @@ def test_a_mistake_in_pairs_stops_the_run_before_training(cli, write, tmp_path):
     assert "pairs.csv, line 2" in last_line(result) and not (tmp_path / "results/s/models").exists()
 
 
+def test_a_mistake_stops_the_run_before_a_pretrained_model_scores_other_stimuli(cli, write, tmp_path):
+    write("times.csv", "participant,sentence,word,rt_ms\n")
+    model = f"{{name: m, type: lstm, source: {FIXTURES / 'format1/lstm'}}}"
+    result = cli("run", write("s.yaml", f"models: {model}\npairs: {DEMO / 'pairs'}\nhuman: times.csv\n"), ok=False)
+    assert "times.csv" in last_line(result) and not list(tmp_path.glob("results/s/logs/score_pairs*"))
+
+
 def test_the_check_before_training_opens_stored_networks_and_tries_the_largest_amount(study, write):
     damaged = write("lstm/model.json", (FIXTURES / "format1/lstm/model.json").read_text()).parent
     with pytest.raises(GardenpathError, match="does not hold a whole model"):

@@ -57,7 +57,7 @@ class Step:
 class PreparingStep(Step, Generic[Facts]):
     """A step that runs once for the study and needs no model. Its function takes a `Job` and returns a `Stage`.
 
-    These steps are also tried before any training starts, so that a mistake in a file is found at once. If a step
+    These steps are also tried before any long work starts, so that a mistake in a file is found at once. If a step
     writes the table `words.SENTENCES`, every model gives the words of those sentences their surprisal.
     """
 

@@ -78,10 +78,17 @@ class Plan:
         self.dump_all_settings()  # this finds every file
         folder.check_no_input_is_replaced(self.out, self.study)
 
-    def start(self, to_train: list[str], runs: Sequence[PlannedRun], on_cluster: bool) -> None:
-        """Before long work, or before any job goes to a cluster, get every download and check every file."""
+    def start(
+        self, to_train: list[str], runs: Sequence[PlannedRun], scorings: Collection[tuple[str, str]], on_cluster: bool
+    ) -> None:
+        """Before long work, or before any job goes to a cluster, get every download and check every file.
+
+        `scorings` has the rule and the model of each scoring that is to be done. A single one needs no check, since it
+        waits for its own files, and opens its model first.
+        """
         folder.claim_folder(self.out)
-        if on_cluster or to_train or runs:
+        has_long_scoring = len(scorings) > 1 and any(self.models[model].is_neural for _, model in scorings)
+        if on_cluster or to_train or runs or has_long_scoring:
             command = [sys.executable, "-m", "gardenpath.pipeline.jobs.checking", self.path("logs/check.log")]
             send_event(SNAKEMAKE, "started", job=CHECK)
             request = json.dumps({"study": self.study.model_dump(mode="json"), "runs": runs})

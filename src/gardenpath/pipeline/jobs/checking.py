@@ -1,4 +1,4 @@
-"""Getting all that a study needs, and finding its mistakes before any time is spent on training."""
+"""Getting all that a study needs, and finding its mistakes before any long work."""
 
 import json
 import pkgutil
@@ -45,7 +45,7 @@ def _try_preparing_steps(study: Study) -> dict[str, Stage[Any]]:
 
 if __name__ == "__main__":  # a process of its own, so that Snakemake does not keep PyTorch in memory
     show_progress_without_warnings()  # the jobs will give the warnings
-    log.info("Checking the study before training.")
+    log.info("Checking the study before the long work starts.")
     with leave_errors_beside(Path(sys.argv[1])), send_progress_of(CHECK):
         request = json.load(sys.stdin.buffer)
         fetch_and_check(Study.model_validate(request["study"]), [PlannedRun(*run) for run in request["runs"]])

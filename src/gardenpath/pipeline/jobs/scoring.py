@@ -37,8 +37,7 @@ def run_scoring_step(context: JobContext) -> None:
         tables = context.call_step(
             ScoringJob, model=model, scorer=scorer, shard=shard, shards=shards, sentences=_load_sentences(context)
         )
-    # The report lists the warnings of all models together.
-    context.notes[:] = [note if note in of_loading else _name_model(note, model.name) for note in context.notes]
+    context.notes[:] = _name_model_in_notes(context.notes, model.name, of_loading)
     context.save(label_with_model(model.name, tables), context.step.writes, _record_model(context, scorer))
 
 
@@ -53,8 +52,7 @@ def run_network_step(context: JobContext) -> None:
         record.pop("method", None)  # No sentence is scored here.
         of_loading = list(context.notes)
         tables = context.call_step(RunJob, model=model, run=run, checkpoint=checkpoint)
-    named_notes = [note if note in of_loading else _name_model(note, model.name) for note in context.notes]
-    context.notes[:] = [*training_notes, *named_notes]
+    context.notes[:] = [*training_notes, *_name_model_in_notes(context.notes, model.name, of_loading)]
     context.save(label_with_model(model.name, tables), step.writes, record)
     if checkpoint.is_dir():
         shutil.rmtree(checkpoint)
@@ -67,8 +65,12 @@ def _load_sentences(context: JobContext) -> list[Sentence]:
     return [sentence for stage in stages for sentence in restore_sentences(stage.tables[SENTENCES.name])]
 
 
-def _name_model(note: str, model: str) -> str:
-    return note if note.startswith((f"{model}:", f"{model} ")) else f"{model}: {note}"
+def _name_model_in_notes(notes: list[str], model: str, of_loading: list[str]) -> list[str]:
+    """The report lists the warnings of all models together. Those of loading a model are the same in all its jobs."""
+    return [
+        note if note in of_loading or note.startswith((f"{model}:", f"{model} ")) else f"{model}: {note}"
+        for note in notes
+    ]
 
 
 def _choose_shard(sentence: Sentence, shards: int) -> int:

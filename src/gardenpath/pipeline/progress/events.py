@@ -19,7 +19,7 @@ from gardenpath.progress import listen_to_progress
 
 FOLDER_VARIABLE = "GARDENPATH_EVENTS"
 SNAKEMAKE = "snakemake"  # a sender. Each job is another, and goes by the name of its log.
-CHECK = "check"  # the check before training, which counts as a job here
+CHECK = "check"  # the check before long work, which counts as a job here
 _SECONDS_BETWEEN_SHARES = 1.0
 
 Event = dict[str, Any]
