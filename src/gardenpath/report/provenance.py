@@ -15,6 +15,7 @@ _PACKAGES = (
     "tokenizers",
     "kenlm",
     "ufal-kenlm",
+    "concept-erasure",
     "mixedlm",
     "statsmodels",
     "formulaic",

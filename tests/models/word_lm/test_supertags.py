@@ -24,7 +24,6 @@ from gardenpath.models.word_lm.supertags.training import TaggingAndPredicting
 from gardenpath.neural.training import checkpoint
 from gardenpath.pipeline import trained
 from gardenpath.pipeline.fingerprint import digest_corpus
-from gardenpath.report.page import _find_credits
 
 FIXTURE = ROOT / "tests/fixtures/format1/supertag_lstm"
 WORDS = ["duck", "fish", "bear", "bug", "dog", "fly", "hound", "ram"]
@@ -67,12 +66,6 @@ def test_a_study_reports_a_head_that_beats_the_most_frequent_tag(tags, write):
     assert row["tag_accuracy"] > row["tag_baseline_accuracy"] + 0.05 and row["vocabulary_size"] == 10
     methods = describe_for_methods("tagged", results.facts["models"]["tagged"])
     assert "words of tags.txt (loss weight 1)" in methods.text and "marvin2018" in methods.keys
-
-
-def test_the_report_credits_the_corpora_and_the_tags():
-    model = Lstm(name="zorro", corpus={"source": ["wikitext-2", "craft"]}, supertags="pmb-ccg")
-    credits = _find_credits({"settings": {"models": [model.model_dump(mode="json")]}, "models": {}})
-    assert set(credits) == {"wikitext-2", "craft", "pmb-ccg"}
 
 
 def test_the_baseline_counts_as_by_hand():

@@ -2,17 +2,16 @@
 
 import base64
 import json
-import re
 from pathlib import Path
 
 import jinja2
 
-from gardenpath.io import datasets
 from gardenpath.io.files import write_text
 from gardenpath.prose import count_things
 from gardenpath.report import markup
 from gardenpath.report.document import Document
 from gardenpath.report.figures import Picture
+from gardenpath.report.page.credits import find_credits
 from gardenpath.report.page.downloads import Download, offer_table
 from gardenpath.report.provenance import record_provenance
 from gardenpath.report.references import cite_in_text, format_bibtex, format_reference
@@ -45,7 +44,7 @@ def write_page(document: Document, pictures: dict[str, Picture], path: Path) -> 
         offer_figure=lambda name: [Download("PDF", f"{name}.pdf", "application/pdf", pictures[name].pdf)],
         methods_files=_offer_methods(document),
         references=sorted(map(format_reference, document.cited_keys), key=str.casefold),
-        credits=_find_credits(provenance),
+        credits=find_credits(provenance, results.study.models),
         provenance=json.dumps(provenance, indent=2, ensure_ascii=False),
     )
     write_text(path, page)
@@ -57,10 +56,3 @@ def _offer_methods(document: Document) -> list[Download]:
         Download("LaTeX", "methods.tex", "application/x-tex", latex.encode()),
         Download("BibTeX", "references.bib", "application/x-bibtex", format_bibtex(document.cited_keys).encode()),
     ]
-
-
-def _find_credits(provenance: dict[str, object]) -> dict[str, str]:
-    """Return the credit of each public dataset that the study names as a source, alone or in a list, or for tags."""
-    settings = json.dumps([provenance["settings"], provenance["models"]])
-    sources = " ".join(re.findall(r'"(?:source|supertags)": ("[^"]*"|\[[^]]*)', settings))
-    return {name: dataset.credit for name, dataset in datasets.load_registry().items() if f'"{name}"' in sources}
