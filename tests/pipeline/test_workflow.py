@@ -82,7 +82,7 @@ def test_a_second_run_does_nothing(cli, study):
 
 def test_the_report_says_first_that_the_times_are_simulated(study):
     page = (study.parent / "results/study/report.html").read_text("utf-8")
-    assert page.index("reaction times are simulated") < page.index("<h1>")
+    assert page.index("reading times are simulated") < page.index("<h1>")
 
 
 def test_another_run_gives_identical_tables(study, tmp_path, monkeypatch):

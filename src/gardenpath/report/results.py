@@ -12,7 +12,7 @@ from gardenpath.report.measures.wording import Wording
 if TYPE_CHECKING:
     from gardenpath.models.record import ModelRecord
 
-SIMULATED_NOTICE = "The reaction times are simulated: they are not from people."
+SIMULATED_NOTICE = "The reading times are simulated: they are not from people."
 
 Keys = TypeVar("Keys")
 Row = dict[str, Any]  # one row of any table, by column
