@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 import numpy as np
 import pandas as pd
@@ -82,7 +82,7 @@ def read_trials(
         raise GardenpathError(
             f"The study {list_sources(files)[0]} has no 'human' entry. Add one, or name the results file."
         )
-    settings = validate_settings(Human, entry | spell_paths(drop_unset(options)), "The options")
+    settings = validate_settings(Human, entry | drop_unset(options), "The options")
     suites = study.suites if study else []
     read = trials.read_trials(settings, study.design if study else (), load_suites=lambda: read_suites(suites))
     if key is not None:
@@ -110,15 +110,6 @@ def _choose_measure(human: Human, name: str | Mapping[str, object] | None) -> Me
             f"'measure', as in --measure {names[0]}."
         )
     return next((entry for entry in human.measure if entry.name.lower() == str(name).lower()), None)
-
-
-def spell_paths(value: Any) -> Any:
-    """Return the options with each Path as text, as a study has it."""
-    if isinstance(value, Mapping):
-        return {key: spell_paths(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [spell_paths(each) for each in value]
-    return str(value) if isinstance(value, Path) else value
 
 
 def write_key(key: pd.DataFrame, path: Path) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
-from gardenpath.api.experiments import spell_paths, write_key
+from gardenpath.api.experiments import write_key
 from gardenpath.api.sources import drop_unset, list_sources
 from gardenpath.human.eye_tracking.tabulating import tabulate_measures
 from gardenpath.human.readers.reader import Content
@@ -68,7 +68,7 @@ def compute_measures(
         "decimal": decimal,
         "sheet": sheet,
     }
-    human = validate_settings(Human, spell_paths(drop_unset(options)), "The options")
+    human = validate_settings(Human, drop_unset(options), "The options")
     if isinstance(files, pd.DataFrame):
         tables = [sheets.convert_frame(files).with_decimal(human.decimal or ".")]
     else:

@@ -7,9 +7,8 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from gardenpath.api.experiments import spell_paths
 from gardenpath.api.models import LoadingOptions, Model, open_model
-from gardenpath.api.sources import drop_unset, list_sources, load_study_if_named
+from gardenpath.api.sources import convert_to_plain, drop_unset, list_sources, load_study_if_named
 from gardenpath.errors import GardenpathError, log
 from gardenpath.extras import require_extra
 from gardenpath.io.files import Paths
@@ -109,7 +108,7 @@ def make_maze(
         study = load_study_if_named(names)
         if study and language is None:
             arguments["language"] = study.analysis.language
-        chosen = drop_unset({name: spell_paths(arguments[name]) for name in MazeSettings.model_fields})
+        chosen = drop_unset({name: arguments[name] for name in MazeSettings.model_fields})
         settings = validate_settings(MazeSettings, chosen, "The options")
         if settings.task == "maze":
             require_extra("maze", "Choosing distractors")
@@ -160,8 +159,7 @@ def predict_effects(
     from gardenpath.materials.simulation.power import find_task_to_simulate
     from gardenpath.materials.simulation.prediction import PredictionSettings, Predictor
 
-    sizes = participants if isinstance(participants, int | str) else list(participants)
-    chosen = {"participants": sizes, "slope": slope, "runs": runs, "seed": seed}
+    chosen = {"participants": convert_to_plain(participants), "slope": slope, "runs": runs, "seed": seed}
     settings = validate_settings(PredictionSettings, chosen, "The options")
     loaded = load_study(find_study(study)[0])
     for entry in loaded.models:

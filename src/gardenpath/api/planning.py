@@ -1,6 +1,6 @@
 """Planning the size of a factorial experiment."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -9,10 +9,12 @@ from typing import Literal
 import pandas as pd
 
 from gardenpath.api.models import Model, open_model
+from gardenpath.api.sources import convert_to_plain
 from gardenpath.errors import GardenpathError, log
 from gardenpath.io.settings import validate_settings
 from gardenpath.materials.simulation.factorial.settings import PowerSettings
 from gardenpath.models import loading, surprisal
+from gardenpath.pipeline.bundle import find_study
 from gardenpath.study import Study, load_study
 from gardenpath.text import Sentence
 
@@ -44,7 +46,8 @@ def estimate_power_curve(
     """Estimate how often a factorial experiment would find its effects, by analysing many SIMULATED ones.
 
     Args:
-        study: A study file whose `design` has `factors`. Its stimuli, exclusions and analysis are used.
+        study: A study file, or a folder that holds `study.yaml`. Its `design` must have `factors`. Its stimuli,
+            exclusions and analysis are used.
         effects: The size in ms of some terms in the critical region, as in `{"a": 30, "a:b": 20}`. The others are 0.
         means: Each condition's mean time in the critical region, in place of `effects`.
         participants: The numbers of participants to try.
@@ -84,11 +87,11 @@ def estimate_power_curve(
     from gardenpath.materials.simulation.factorial import assumptions, planning, power
     from gardenpath.materials.simulation.factorial.figure import check_figure_path, save_power_curves
 
-    options = {name: _convert_to_plain(arguments[name]) for name in PowerSettings.model_fields}
+    options = {name: convert_to_plain(arguments[name]) for name in PowerSettings.model_fields}
     settings = validate_settings(PowerSettings, options, "The options")
     if figure is not None:
         check_figure_path(Path(figure))
-    loaded = None if study is None else load_study(Path(study))
+    loaded = None if study is None else load_study(find_study(study)[0])
     score = None if model is None else partial(_score_sentences, model, loaded)
     plan = planning.plan_simulation(loaded, settings, score)
     assumed = assumptions.describe_world(plan.world)
@@ -101,13 +104,6 @@ def estimate_power_curve(
         save_power_curves(table, Path(figure))
     table.attrs["assumptions"] = assumed
     return table
-
-
-def _convert_to_plain(value: object) -> object:
-    """Return a range or an array as a list, and any mapping as a dict."""
-    if isinstance(value, Mapping):
-        return {key: _convert_to_plain(each) for key, each in value.items()}
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else value
 
 
 def _score_sentences(model: Model | str | Path, study: Study | None, sentences: Sequence[Sentence]) -> pd.DataFrame:

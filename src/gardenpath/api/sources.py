@@ -1,6 +1,6 @@
 """Turning what a caller names (files, folders, datasets or a study) into settings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from gardenpath.errors import GardenpathError
@@ -17,7 +17,18 @@ def list_sources(sources: Paths) -> list[str]:
 
 
 def drop_unset(options: Mapping[str, object]) -> dict[str, object]:
-    return {name: value for name, value in options.items() if value not in (None, [], ())}
+    """Return the options that have a value, in the form that a study gives them."""
+    plain = {name: convert_to_plain(value) for name, value in options.items()}
+    return {name: value for name, value in plain.items() if value not in (None, [])}
+
+
+def convert_to_plain(value: object) -> object:
+    """Return a Path as text, any mapping as a dict, and a tuple, range or array as a list."""
+    if isinstance(value, Mapping):
+        return {key: convert_to_plain(each) for key, each in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [convert_to_plain(each) for each in value]
+    return str(value) if isinstance(value, Path) else value
 
 
 def load_study_if_named(sources: Paths) -> Study | None:

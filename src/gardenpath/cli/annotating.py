@@ -35,9 +35,7 @@ def print_annotated_table(
     entropy: Annotated[
         bool | None, Option(help="Add the entropy before each word. The default is to add it where a model gives it.")
     ] = None,
-    context_limit: Annotated[
-        str | None, Option(help="What a model sees before a word, if not the whole text: sentence, or so many words.")
-    ] = None,
+    context_limit: options.ContextLimit = None,
     sheet: options.Worksheet = None,
     start_token: options.StartToken = None,
     word_boundary: options.WordBoundary = None,

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Context, Option
 
@@ -24,6 +24,7 @@ from gardenpath.cli.options import (
     Vocabulary,
     Worksheet,
     collect_options,
+    split_at_commas,
 )
 from gardenpath.cli.printing import print_table
 from gardenpath.errors import log
@@ -101,8 +102,7 @@ def print_predicted_effects(
     seed: Seed = 1,
 ) -> None:
     """Print the effects that each model of a study predicts, and the power to find them."""
-    # The settings turn these into numbers, and name any that is none.
-    sizes: list[Any] = [number for entry in participants or ["40"] for number in entry.split(",")]
+    sizes = split_at_commas(participants or ["40"])
     print_table(gardenpath.predict_effects(study, participants=sizes, slope=slope, runs=runs, seed=seed))
     log.info("The slope is assumed, and the power is SIMULATED.")
 

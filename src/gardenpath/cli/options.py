@@ -1,5 +1,6 @@
 """The arguments and options that several commands take."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -21,6 +22,9 @@ WordBoundary = Annotated[
     Literal["plain", "corrected"] | None,
     Option(help="Count a space towards the next word (plain; the default) or towards the last one (corrected)."),
 ]
+ContextLimit = Annotated[
+    str | None, Option(help="What a model sees before a word, if not the whole text: sentence, or so many words.")
+]
 Temperature = Annotated[float | None, Option(help="Divide the model's logits by this number.")]
 Revision = Annotated[str | None, Option(help="A branch, tag or commit of the model on the Hugging Face Hub.")]
 Device = Annotated[str | None, Option(help="Where to compute: auto (the default), cpu, cuda or mps.")]
@@ -36,7 +40,9 @@ Worksheet = Annotated[str | None, Option(help="Which sheet of a workbook, or whi
 Predictions = Annotated[list[str] | None, Option("--prediction", help="A formula, in place of the suite's own.")]
 PositionsFrom = Annotated[int | None, Option(help="Whether a sheet counts its critical positions from 0 or from 1.")]
 SuiteFiles = Annotated[list[str], Argument(help="Dataset names, files or folders of suites, or one study file.")]
-StudyName = Annotated[str, Argument(help="A YAML file, or a bundled study: demo, imaze, scaling, syntax.")]
+StudyName = Annotated[
+    str, Argument(help="A study file, a folder that holds study.yaml, or a bundled study such as demo or imaze.")
+]
 HumanFiles = Annotated[list[str] | None, Option(help="Results files to use in place of the study's own human data.")]
 OutputFolder = Annotated[Path, Option(help="The folder to write into.")]
 Seed = Annotated[int, Option(min=0, help="The seed of the random numbers.")]
@@ -45,6 +51,11 @@ Seed = Annotated[int, Option(min=0, help="The seed of the random numbers.")]
 def collect_options(command: Context, *excluded: str) -> dict[str, Any]:
     """Return the options that have a value, apart from `excluded`. The Python functions take the same names."""
     return {name: value for name, value in command.params.items() if name not in excluded and value not in (None, ())}
+
+
+def split_at_commas(entries: Sequence[str]) -> list[Any]:
+    """Return the values of an option that is repeated, or written as 24,48. The settings turn them into numbers."""
+    return [value for entry in entries for value in entry.split(",")]
 
 
 def parse_columns(entries: list[str] | None, example: str) -> dict[str, str]:

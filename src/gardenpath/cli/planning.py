@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Context, Option
 
 import gardenpath
-from gardenpath.cli.options import Seed, collect_options
+from gardenpath.cli.options import Seed, collect_options, split_at_commas
 from gardenpath.cli.printing import print_table
 from gardenpath.errors import GardenpathError, log
 
@@ -16,7 +16,7 @@ _MOST_JOBS_BY_DEFAULT = 8  # Each process takes a few hundred megabytes.
 
 def print_power_curve(
     command: Context,
-    study: Annotated[Path | None, Argument(help="A study file whose design has factors.")] = None,
+    study: Annotated[Path | None, Argument(help="A study file whose design has factors, or its folder.")] = None,
     effect: Annotated[
         list[str] | None, Option(help="An effect to detect, as TERM=MS, such as a=30 or a:b=20. The others are 0.")
     ] = None,
@@ -56,7 +56,7 @@ def print_power_curve(
     options = collect_options(command, "effect", "mean", "noise", "factor", "region")
     for name in ("participants", "items", "carry_over"):
         if name in options:
-            options[name] = [number for entry in options[name] for number in entry.split(",")]
+            options[name] = split_at_commas(options[name])
     options.setdefault("jobs", min(_count_cores(), _MOST_JOBS_BY_DEFAULT))
     levels = _parse_assignments(factor, "--factor grammar=good,bad")
     table = gardenpath.estimate_power_curve(
