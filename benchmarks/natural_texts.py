@@ -45,10 +45,7 @@ def measure(name, folder):
     environment = os.environ | {"GARDENPATH_CACHE": str(folder / "cache")}
     usage = measure_usage(name, [*command, "run", study, "--out", folder / "out", "--cores", "2"], env=environment)
     largest = max(file.stat().st_size for file in (folder / "out/tables").iterdir())
-    print(
-        f"{name}: {usage.describe_time()}, {usage.peak_bytes / 2**30:.2f} GB; "
-        f"the largest table has {largest / 2**20:.0f} MB"
-    )
+    print(f"{name}: {usage.describe_time()}, {usage.describe_memory()}; the largest table has {largest / 2**20:.0f} MB")
 
 
 STUDIES = {"provo": write_provo_study, "stories": write_stories}

@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from process_usage import measure_usage
+from process_usage import BYTES_PER_GB, measure_usage
 
 COMMAND = [sys.executable, "-m", "gardenpath"]
 
@@ -26,7 +26,7 @@ def measure(label, study, folder):
     options = ["--out", folder / "out", "--cores", os.environ.get("CORES", "2")]
     usage = measure_usage(label, [*COMMAND, "run", study, *options], sampling_seconds=1, env=environment)
     disk = sum(file.stat().st_size for file in folder.glob("cache/states-*/*/*.npy"))
-    print(f"{label}: {usage.describe_time()}, {usage.peak_bytes / 1e9:.2f} GB, and {disk / 1e9:.2f} GB of states")
+    print(f"{label}: {usage.describe_time()}, {usage.describe_memory()}, and {disk / BYTES_PER_GB:.2f} GB of states")
 
 
 def save_shallow_network(folder):

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import psutil
 
+BYTES_PER_GB = 2**30
+
 
 class Usage(NamedTuple):
     seconds: float
@@ -15,6 +17,9 @@ class Usage(NamedTuple):
 
     def describe_time(self):
         return f"{self.seconds:.0f} s ({self.cpu_seconds:.0f} s of CPU)"
+
+    def describe_memory(self):
+        return f"{self.peak_bytes / BYTES_PER_GB:.2f} GB"
 
 
 def sum_memory(process):

@@ -23,7 +23,7 @@ GARDENPATH = [sys.executable, "-m", "gardenpath"]
 
 def measure(name, command, **options):
     usage = measure_usage(name, command, **options)
-    print(f"{name}: {usage.describe_time()}, {usage.peak_bytes / 2**30:.2f} GB", flush=True)
+    print(f"{name}: {usage.describe_time()}, {usage.describe_memory()}", flush=True)
 
 
 if __name__ == "__main__":
