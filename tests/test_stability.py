@@ -2,6 +2,7 @@
 
 import inspect
 import shutil
+import typing
 
 import numpy as np
 import pytest
@@ -27,6 +28,9 @@ def public_surface():
             for place, argument in enumerate(inspect.signature(function).parameters.values(), 1):
                 positional = f" (argument {place})" if argument.kind == argument.POSITIONAL_OR_KEYWORD else ""
                 yield f"python {name} {argument.name}{positional}"
+                if typing.get_origin(argument.annotation) is typing.Unpack:
+                    (options,) = typing.get_args(argument.annotation)
+                    yield from (f"python {name} {option}" for option in options.__annotations__)
     for name, command in typer.main.get_command(app).commands.items():
         yield from (
             f"command {name} {flag}" for option in command.params for flag in option.opts + option.secondary_opts
@@ -36,7 +40,9 @@ def public_surface():
             f"key {settings.model_config.get('title', settings.__name__).lower()} {key}"
             for key in settings.model_fields
         )
-    yield from (f"table {contract.name}" for contract in PUBLISHED_TABLES)
+    for contract in PUBLISHED_TABLES:
+        yield f"table {contract.name}"
+        yield from (f"table {contract.name} {column}" for column in contract.column_names)
 
 
 def test_the_public_surface_is_exactly_the_pinned_one():
