@@ -12,6 +12,7 @@ from gardenpath.errors import GardenpathError
 from gardenpath.models.families import get_family
 from gardenpath.models.options import WordBoundary
 from gardenpath.models.protocol import TOKEN, Scorer, Tokens, start_scoring
+from gardenpath.models.tokens.restarts import warn_once_of_restarts
 from gardenpath.models.tokens.ties import equalise_shared_prefixes
 from gardenpath.models.tokens.words import CORRECTED, ENTROPY, MEASURES, OOV, PLAIN, Values, Words, join_spans
 from gardenpath.pending import Pending
@@ -105,6 +106,7 @@ def _score_sentences(model: Scorer, sentences: Sequence[Sentence]) -> _ScoredWor
     numbers: dict[Sentence, int] = {}
     number_of_sentence = np.array([numbers.setdefault(sentence, len(numbers)) for sentence in sentences], dtype=np.intp)
     distinct = list(numbers)
+    warn_once_of_restarts(model, distinct)
     words = pd.array([each.text[start:end] for each in distinct for start, end in each.spans], dtype="str")
     codes = Ragged.from_lengths(pd.factorize(words, sort=True)[0], [len(each.spans) for each in distinct])
     order = codes.sort_rows()

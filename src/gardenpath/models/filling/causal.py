@@ -13,11 +13,13 @@ from functools import cached_property
 
 import numpy as np
 
-from gardenpath.models.filling.blanks import Blank
+from gardenpath.models.filling.blanks import ANY_WORD, Blank
 from gardenpath.models.filling.next_words import NextWords, find_next_words
 from gardenpath.models.protocol import Scorer
 from gardenpath.models.surprisal import compute_word_bits
+from gardenpath.models.tokens.restarts import warn_once_of_restarts
 from gardenpath.models.tokens.words import Values
+from gardenpath.text import Sentence
 
 
 class CausalFiller:
@@ -36,6 +38,7 @@ class CausalFiller:
 
     def score_vocabulary(self, blanks: Sequence[Blank]) -> Values:
         assert self._next_words is not None
+        warn_once_of_restarts(self.model, (Sentence.from_text(blank.before + ANY_WORD) for blank in blanks))
         return self._next_words.compute_bits([blank.before for blank in blanks])
 
     def score_candidates(self, blanks: Sequence[Blank], candidates: Sequence[str]) -> Values:
