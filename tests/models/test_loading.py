@@ -13,6 +13,8 @@ from gardenpath import GardenpathError, load_model
 from gardenpath.models import loading
 from gardenpath.models.babyberta.settings import Babyberta
 from gardenpath.models.huggingface.settings import Transformer
+from gardenpath.models.ngram.settings import Ngram
+from gardenpath.models.train import check_training_data
 from gardenpath.models.word_lm.settings import Gpt, Lstm
 
 STORED = FIXTURES / "format1"
@@ -109,10 +111,26 @@ def test_a_checkpoint_file_is_checked_with_its_vocabulary(write, tmp_path):
         (Gpt(name="m", source=str(STORED / "gpt/weights.safetensors")), "is a file"),
         (Gpt(name="m", source=str(STORED / "absent")), "does not exist"),
         (Gpt(name="m", source=str(STORED / "gpt"), start_token="<go>"), "not in the model's vocabulary"),
-        (Gpt(name="m", source=str(STORED / "gpt"), device="cdua"), "no device 'cdua'"),
+        (Babyberta(name="m", corpus="corpus.txt", context_limit=3), "cannot take 'context_limit'"),
         (Babyberta(name="m", corpus="corpus.txt", word_boundary="corrected"), "cannot take 'word_boundary'"),
     ],
 )
 def test_a_mistake_in_the_entry_is_refused_by_the_check(settings, complaint):
     with pytest.raises(GardenpathError, match=complaint):
         loading.fetch_and_check_model(settings)
+
+
+@pytest.mark.parametrize("device", ["gpu", "cdua", "CUDA", "cuda:", "0"])
+def test_a_device_that_does_not_exist_is_refused_without_loading_any_weights(tmp_path, device):
+    transformers.GPT2Config().save_pretrained(tmp_path)
+    with pytest.raises(GardenpathError, match=f"no device '{device}'"):
+        loading.build_model_settings(tmp_path, device=device)
+
+
+@pytest.mark.parametrize(("settings", "token"), [(Ngram, "<eos>"), (Lstm, "<s>"), (Gpt, "<eos>")])
+def test_a_start_token_that_the_corpus_lacks_is_refused_before_training(write, settings, token):
+    entry = {"name": "m", "corpus": str(write("corpus.txt", "owls hunt .\n"))}
+    usable = [settings(**entry, start_token=each) for each in ("auto", "none", "</s>", ".")]
+    check_training_data([*usable, Ngram(**entry, start_token="<s>")])
+    with pytest.raises(GardenpathError, match=f"'{token}' is not in the model's vocabulary"):
+        check_training_data([*usable, settings(**entry, start_token=token)])

@@ -53,15 +53,15 @@ class Vocabulary:
             ends = find_sentence_ends([text.text[start:end] for start, end in spans])
         return WordEncoding(spans, is_unknown, [tokens[start:end] for start, end in pairwise([0, *ends])])
 
-    def choose_start_token(self, setting: str, default: str) -> str | None:
-        """Return the token that the setting `start_token` names. `default` is the one used in training."""
-        if setting == "auto":
-            return default
-        if setting == "none":
-            return None
-        if setting not in self.words:
-            raise GardenpathError(
-                f"The start token {quote_excerpt(setting)} is not in the model's vocabulary. Use auto, none or "
-                f"'{default}'."
-            )
-        return setting
+
+def choose_start_token(setting: str, words: Collection[str], default: str) -> str | None:
+    """Return the one of a model's words that the setting `start_token` names. `default` was used in training."""
+    if setting == "auto":
+        return default
+    if setting == "none":
+        return None
+    if setting not in words:
+        raise GardenpathError(
+            f"The start token {quote_excerpt(setting)} is not in the model's vocabulary. Use auto, none or '{default}'."
+        )
+    return setting

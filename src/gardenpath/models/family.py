@@ -113,6 +113,10 @@ class TrainableFamily(Family[TrainableT]):
         assert settings.corpus is not None
         return load_splits(settings.corpus)
 
+    def check_before_training(self, settings: TrainableT, splits: Splits) -> None:
+        """Stop if a model that is trained on this text could not be scored as the settings say."""
+        return
+
     @abstractmethod
     def train(self, settings: TrainableT, splits: Splits, folder: Path, checkpoint: Path | None) -> TrainingResults:
         """Train a model and write its files into the folder. A long run saves its state as `checkpoint`."""

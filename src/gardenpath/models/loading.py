@@ -105,8 +105,6 @@ def load_scorer(spec: ModelSettings, both_boundaries: bool = False, cache: bool 
     With `cache`, scores are kept between runs.
     """
     spec.refuse_impossible_settings()
-    if not spec.gives_surprisal:
-        spec.refuse_changed(["context_limit"], "its method looks at later words too")
     family, spec = get_family(spec.type), _avoid_slow_precision(spec)
     if spec.word_boundary == "corrected" and not family.has_subwords:
         log.warning(f"{spec.name}: the corrected word boundary applies only to subword models, and was not used.")
@@ -143,10 +141,6 @@ def find_encoder(spec: ModelSettings, scorer: Scorer) -> "Encoder":
 def fetch_and_check_model(spec: ModelSettings) -> None:
     """Download what a model needs, and find the mistakes in its entry, without training it or scoring anything."""
     spec.refuse_impossible_settings()
-    if spec.is_neural and spec.device != "auto":
-        from gardenpath.neural.devices import check_device_name
-
-        check_device_name(spec.device)
     if spec.erase:
         read_task(spec.erase, spec.erase.sentences)
     if spec.corpus_to_train_on is None:

@@ -1,5 +1,6 @@
 """What the entries under `models:` share. Each family's folder has the rest of its settings."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
@@ -21,6 +22,7 @@ from gardenpath.models.options import ContextLimit, Precision, WordBoundary
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 Share = Annotated[float, Field(gt=0, lt=1)]
+_DEVICE = re.compile(r"auto|(cpu|cuda|mps|xpu|xla|hpu|mtia)(:\d+)?")  # as PyTorch names them
 
 
 class Scoring(Settings):
@@ -57,6 +59,13 @@ class ModelSettings(Scoring):
 
     if TYPE_CHECKING:  # As a field of this class, `type` would change its place among the keys of model.json.
         type: str = ""
+
+    @model_validator(mode="after")
+    def _check_device(self) -> Self:
+        """The device need not be on this machine, and is not used at all while every score is in the cache."""
+        if self.is_neural and not _DEVICE.fullmatch(self.device):
+            raise ValueError(f"there is no device '{self.device}'. Choose auto, cpu, cuda or mps.")
+        return self
 
     @model_validator(mode="after")
     def _check_erasure(self) -> Self:

@@ -1,6 +1,8 @@
 """Training a model of a study into a folder."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from operator import itemgetter
 from pathlib import Path
 
 from gardenpath.errors import collect_notes
@@ -14,16 +16,18 @@ from gardenpath.neural.hardware.gpu_locks import take_turns_on_gpus
 def check_training_data(models: Iterable[ModelSettings]) -> None:
     """Read what the models are to be trained on, so that a mistake in a file is found before any training."""
     families = get_trainable_families()
-    largest_amounts: dict[object, tuple[int, Trainable]] = {}
+    models_of_text: dict[object, list[tuple[int, Trainable]]] = defaultdict(list)
     for model in models:
         if isinstance(model, Trainable) and model.corpus:
             reading = type(families[model.type]).read_training_data
-            data = (reading, model.corpus.model_dump_json(exclude={"tokens"}), *model.annotation_sources.values())
-            amount = model.corpus.tokens or 0
-            if data not in largest_amounts or amount > largest_amounts[data][0]:
-                largest_amounts[data] = (amount, model)
-    for _, model in largest_amounts.values():  # If a corpus has enough text for the largest amount, it has for all.
-        families[model.type].read_training_data(model)
+            text = (reading, model.corpus.model_dump_json(exclude={"tokens"}), *model.annotation_sources.values())
+            models_of_text[text].append((model.corpus.tokens or 0, model))
+    for amounts in models_of_text.values():
+        # If a corpus has enough text for the largest amount, it has for all. Its vocabulary is the same for all.
+        _, largest = max(amounts, key=itemgetter(0))
+        splits = families[largest.type].read_training_data(largest)
+        for _, model in amounts:
+            families[model.type].check_before_training(model, splits)
 
 
 def train(spec: Trainable, folder: Path, checkpoint: Path | None = None, corpus_digest: str = "") -> None:

@@ -80,14 +80,6 @@ def measure_free_cuda_bytes(device: torch.device | int) -> int:
     return torch.cuda.mem_get_info(device)[0] + torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
 
 
-def check_device_name(name: str) -> None:
-    """Stop if no device has this name. The device need not be on this machine."""
-    try:
-        torch.device(name)
-    except RuntimeError as error:
-        raise GardenpathError(f"There is no device '{name}'. Choose auto, cpu, cuda or mps.") from error
-
-
 def is_precision_imitated(precision: str, device_name: str) -> bool:
     """Return whether the device is a CPU for which PyTorch has no fast matrix product in this half precision."""
     if (_find_fastest_device() if device_name == "auto" else device_name).partition(":")[0] != "cpu":

@@ -111,3 +111,5 @@ class Masked(HuggingFaceSettings):
     def refuse_impossible_settings(self) -> None:
         self.refuse_changed(["start_token"], "a masked model always gets the start token that it was trained with")
         self.refuse_changed(["word_boundary"], "the corrected word boundary is not defined for a masked model")
+        if not self.gives_surprisal:
+            self.refuse_changed(["context_limit"], "its method looks at later words too")

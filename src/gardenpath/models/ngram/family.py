@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gardenpath.corpora.vocabulary import choose_start_token
+from gardenpath.corpora.word_tokens import START
 from gardenpath.models.family import ModelRequest, TrainableFamily
 from gardenpath.models.ngram.placeholders import PlaceholdersAsMissing
 from gardenpath.models.ngram.settings import Ngram
@@ -26,6 +28,9 @@ class NgramFamily(TrainableFamily[Ngram]):
     file_suffixes = (".arpa", ".gz", ".bin", ".binary", ".klm")
     caches_scores = True
     equalises_prefixes = False  # The same words always get the same values, whatever else is in the batch.
+
+    def check_before_training(self, settings: Ngram, splits: Splits) -> None:
+        choose_start_token(settings.start_token, [START, *splits.vocabulary], START)
 
     def train(self, settings: Ngram, splits: Splits, folder: Path, checkpoint: Path | None) -> TrainingResults:
         from gardenpath.models.ngram import kneser_ney, quick_form, scorer

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gardenpath.corpora.corpus import Ids, split_into_sentences
-from gardenpath.corpora.vocabulary import Vocabulary, WordEncoding
+from gardenpath.corpora.vocabulary import Vocabulary, WordEncoding, choose_start_token
 from gardenpath.corpora.word_tokens import END, START, Hyphens
 from gardenpath.errors import GardenpathError, shorten_error
 from gardenpath.io.checksums import recall_checksum
@@ -47,7 +47,7 @@ class NgramModel:
         with _explain_errors(path):
             self.unigrams = _read_unigrams(path)
         self.vocabulary = Vocabulary(self.unigrams.keys(), splits_sentences, treebank_hyphens)
-        self.start_token = self.vocabulary.choose_start_token(scoring.start_token, START)
+        self.start_token = choose_start_token(scoring.start_token, self.unigrams, START)
 
     @cached_property
     def info(self) -> ModelInfo:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from gardenpath.corpora.vocabulary import choose_start_token
 from gardenpath.corpora.word_tokens import END
 from gardenpath.errors import GardenpathError, shorten_error
 from gardenpath.io.files import compute_checksum, write_text
@@ -37,6 +38,9 @@ class WordNetworkFamily(TrainableFamily[NeuralT]):
     @abstractmethod
     def build_network(self, vocabulary_size: int, settings: Mapping[str, Any]) -> WordNetwork:
         """Return an untrained network. `settings` holds the training settings, from a study or from a manifest."""
+
+    def check_before_training(self, settings: NeuralT, splits: Splits) -> None:
+        choose_start_token(settings.start_token, splits.vocabulary, END)
 
     def train(self, settings: NeuralT, splits: Splits, folder: Path, checkpoint: Path | None) -> TrainingResults:
         import safetensors.torch

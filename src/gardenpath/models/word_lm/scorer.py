@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from gardenpath.corpora.vocabulary import Vocabulary
+from gardenpath.corpora.vocabulary import Vocabulary, choose_start_token
 from gardenpath.corpora.word_tokens import Hyphens
 from gardenpath.models.protocol import ModelInfo, create_tokens
 from gardenpath.models.settings import ModelSettings
@@ -60,7 +60,7 @@ class WordModel:
         self.vocabulary = Vocabulary(self.id_of_word, splits_sentences, treebank_hyphens)
         self.separator = separator
         self.carries_state = carries_state
-        self.start_token = self.vocabulary.choose_start_token(settings.start_token, separator)
+        self.start_token = choose_start_token(settings.start_token, self.id_of_word, separator)
         self.readout = Readout(settings.temperature, settings.entropy)
         self.info: ModelInfo = {
             "family": settings.type,
