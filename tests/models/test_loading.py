@@ -134,3 +134,19 @@ def test_a_start_token_that_the_corpus_lacks_is_refused_before_training(write, s
     check_training_data([*usable, Ngram(**entry, start_token="<s>")])
     with pytest.raises(GardenpathError, match=f"'{token}' is not in the model's vocabulary"):
         check_training_data([*usable, settings(**entry, start_token=token)])
+
+
+@pytest.mark.parametrize(
+    ("settings", "keys"),
+    [
+        (Lstm(name="m", corpus={"source": "by_age", "presentation": "ordered"}), ["presentation"]),
+        (Lstm(name="m", corpus={"source": ["early", "late"], "presentation": "ordered"}), []),
+        (Ngram(name="m", corpus={"source": ["early", "late"], "presentation": "ordered"}), ["presentation"]),
+        (Ngram(name="m", corpus={"source": "gum", "format": "text"}), ["format"]),
+        (Ngram(name="m", corpus={"source": ["gum", "mine.txt"], "format": "text"}), []),
+        (Transformer(name="m", source="m", erase={"task": "upos", "layer": 1, "seed": 2}), ["erase > seed"]),
+        (Transformer(name="m", source="m", erase={"task": "upos", "layer": 1, "seed": 2, "random": True}), []),
+    ],
+)
+def test_a_setting_that_changes_nothing_is_pointed_out(settings, keys):
+    assert [idle.key for idle in settings.find_idle_settings()] == keys

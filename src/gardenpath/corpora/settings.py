@@ -1,12 +1,14 @@
 """The `corpus:` entry of a model that gardenpath trains."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PositiveInt, SerializerFunctionWrapHandler, model_serializer
 
-from gardenpath.io.settings import OneOrMore, Settings, Source
+from gardenpath.io import datasets
+from gardenpath.io.settings import IdleSetting, OneOrMore, Settings, Source
 
 _MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
@@ -39,6 +41,14 @@ class Corpus(Settings):
     def _leave_out_unset_format(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
         """Models that are older than the key `format` are recognised by the dump of the other keys."""
         return {key: value for key, value in dump(self).items() if key != "format" or value}
+
+    def find_idle_settings(self) -> Iterator[IdleSetting]:
+        if self.presentation == "ordered" and len(self.source) == 1:
+            reason = "the corpus has only one 'source', and the sentences within a source are always shuffled"
+            yield IdleSetting("presentation", reason)
+        known = [datasets.load_registry().get(source) for source in (*self.source, self.valid, self.test) if source]
+        if self.format == "text" and all(dataset and dataset.kind == "treebank" for dataset in known):
+            yield IdleSetting("format", "a treebank that is given by its name is always read as one")
 
     def list_file_names(self) -> dict[str, Any]:
         """Return its paths without their folders. A model may be passed on, and the trainer's folders should not."""

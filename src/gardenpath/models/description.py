@@ -55,7 +55,7 @@ def _describe_erasure(erasure: ErasureInfo) -> Claim:
 def _describe_training_text(manifest: Manifest) -> Claim:
     sources = manifest["corpus"]["source"]
     text = f"trained on {count_things(manifest['train_tokens'], 'token')} of {join_with_and(sources)}"
-    if manifest["corpus"]["presentation"] == "ordered":
+    if manifest["corpus"]["presentation"] == "ordered" and len(sources) > 1:
         text += ", in that order"
     return Claim(text, _cite_datasets(sources))
 

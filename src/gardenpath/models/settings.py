@@ -105,6 +105,9 @@ class ModelSettings(Scoring):
         if not self.is_neural:
             for key in self.find_changed(["device", "precision"]):
                 yield IdleSetting(key, "this model is not a neural network")
+        if self.erase and not self.erase.random:
+            for key in self.erase.find_changed(["seed"]):
+                yield IdleSetting(f"erase > {key}", "only an eraser with 'random: true' is drawn at random")
 
     def dump_scoring_settings(self) -> dict[str, Any]:
         """Return the settings on which the model's scores depend, as plain values."""
@@ -140,6 +143,8 @@ class Trainable(ModelSettings):
         if self.source:
             for key in self.find_changed(self.dump_training_settings()):
                 yield IdleSetting(key, "the model is loaded from 'source' and not trained")
+        if self.corpus:
+            yield from self.corpus.find_idle_settings()
 
     def dump_scoring_settings(self) -> dict[str, Any]:
         if self.corpus is None:

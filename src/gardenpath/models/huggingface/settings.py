@@ -83,6 +83,7 @@ class HuggingFaceSettings(ModelSettings):
         return not self.is_folder or Path(self.source).as_posix().endswith(f"/{Path(self.revision).as_posix()}")
 
     def find_idle_settings(self) -> Iterator[IdleSetting]:
+        yield from super().find_idle_settings()
         if self.revision and not self.has_revision:
             yield IdleSetting("revision", "the model is a folder that has no subfolder of that name")
         if not self.keep_weights and self.is_folder:
