@@ -85,6 +85,15 @@ def test_training_sentences_come_from_a_column_a_file_name_or_a_file_of_their_ow
         ]
 
 
+def test_rows_under_train_that_are_neither_trained_on_nor_tested_are_counted(write, notes):
+    train = str(write("my_train.csv", "sentence,label\nOwls hunt.,1\nOwls hunts.,0\n"))
+    test = str(write("test.csv", "sentence,label\nBats fly.,1\nBats flies.,0\n"))
+    assert len(read_training(source=test, train=[train, test])) == 2 and not notes
+    more = str(write("more.csv", "sentence,label\nVoles dig.,1\nVoles digs.,0\nVoles hide.,1\n"))
+    assert len(read_training(source=test, train=[train, more])) == 2
+    assert "more.csv, line 2 is neither trained on nor tested (3 rows in all)" in notes[0]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

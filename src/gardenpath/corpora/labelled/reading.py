@@ -80,15 +80,13 @@ def read_test_sentences(settings: LabelledSource) -> JudgedSentences:
 
 def read_training_sentences(settings: LabelledSource, tested: Sequence[str]) -> tuple[pd.DataFrame, int]:
     """Return the sentences to fine-tune on with their labels, and how many of CoLA's were left out as `tested`."""
-    sources, worksheets = settings.train or settings.source, WorksheetTracker()
-    parts = []
-    for group in ([COLA] if COLA in sources else [], [source for source in sources if source != COLA]):
-        if group:
-            rows = _read_sources(group, settings, worksheets, for_training=bool(settings.train))
-            is_all_for_training = bool(settings.train) and not (rows["split"] == _TRAIN).any()
-            parts.append(
-                (rows if is_all_for_training else rows[rows["split"] == _TRAIN]).assign(is_own=group != [COLA])
-            )
+    sources, folded_tested = settings.train or settings.source, {_fold_sentence(sentence) for sentence in tested}
+    own_sources, parts = [source for source in sources if source != COLA], []
+    if COLA in sources:
+        cola = read_cola_rows()
+        parts.append(cola[cola["split"] == _TRAIN].assign(is_own=False))
+    if own_sources:
+        parts.append(_read_own_training_rows(own_sources, settings, folded_tested).assign(is_own=True))
     rows, names = pd.concat(parts, ignore_index=True), _name_sources(sources)
     if rows.empty:
         raise GardenpathError(
@@ -100,7 +98,7 @@ def read_training_sentences(settings: LabelledSource, tested: Sequence[str]) -> 
         raise GardenpathError(
             f"{place} has no label, and ratings cannot be trained on. Give each training row a label."
         )
-    is_tested = rows["sentence"].map(_fold_sentence).isin({_fold_sentence(sentence) for sentence in tested})
+    is_tested = rows["sentence"].map(_fold_sentence).isin(folded_tested)
     _refuse_tested_sentences(rows[is_tested & rows["is_own"]])
     if is_tested.any() and settings.source != [COLA]:
         log.warning(f"{is_tested.sum():,} of CoLA's training sentences are among the tested ones, and were left out.")
@@ -113,6 +111,22 @@ def read_training_sentences(settings: LabelledSource, tested: Sequence[str]) -> 
         log.warning(f"'train_sample' has no effect, since there are {len(rows):,} training sentences. Leave it out.")
     _require_both_classes(rows["acceptable"], f"training sentences of {names}")
     return rows[["sentence", "acceptable"]].reset_index(drop=True), int(is_tested.sum())
+
+
+def _read_own_training_rows(sources: Sequence[str], settings: LabelledSource, folded_tested: set[str]) -> pd.DataFrame:
+    """Return the rows that are marked for training. If none is marked in the files under `train`, that is all rows."""
+    rows = _read_sources(sources, settings, WorksheetTracker(), for_training=bool(settings.train))
+    is_marked = rows["split"] == _TRAIN
+    if settings.train and not is_marked.any():
+        return rows
+    unused = rows[~is_marked & ~rows["sentence"].map(_fold_sentence).isin(folded_tested)]
+    if not unused.empty:
+        log.warning(
+            f"{unused['place'].iloc[0]} is neither trained on nor tested ({count_things(len(unused), 'row')} in all), "
+            "since other rows under 'train' are marked for training and it is not. To train on it, put 'train' into "
+            "its column 'split' or into its file's name."
+        )
+    return rows[is_marked]
 
 
 def _read_sources(
