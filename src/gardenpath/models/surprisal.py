@@ -48,7 +48,7 @@ def compute_word_bits(
 ) -> tuple[list[Values], list[Values]]:
     """Return the scores of each sentence's words, and their out-of-vocabulary flags."""
     scored = _score_sentences(model, sentences).values
-    bits = scored.values[:, _choose_surprisal_column(model, boundary)]
+    bits = scored.values[:, choose_surprisal_column(model, boundary)]
     return list(Ragged(bits, scored.bounds)), list(Ragged(scored.values[:, OOV], scored.bounds))
 
 
@@ -56,7 +56,7 @@ def compute_word_measures(model: Scorer, sentences: Sequence[Sentence], boundary
     """Return the surprisal, the entropy and the out-of-vocabulary flag of every word, through all the sentences."""
     values = _score_sentences(model, sentences).values.values
     return {
-        "surprisal_bits": values[:, _choose_surprisal_column(model, boundary)],
+        "surprisal_bits": values[:, choose_surprisal_column(model, boundary)],
         "entropy_bits": values[:, ENTROPY],
         "oov": values[:, OOV],
     }
@@ -73,7 +73,7 @@ def tabulate_surprisals(model: Scorer, sentences: Sequence[Sentence], boundary: 
             "sentence_id": sentence_of_row + 1,
             "word_index": scored.find_columns() + 1,
             "word": words,
-            "surprisal_bits": scored.values[:, _choose_surprisal_column(model, boundary)],
+            "surprisal_bits": scored.values[:, choose_surprisal_column(model, boundary)],
             **dict(zip(MEASURES, scored.values.T, strict=True)),
             "sentence": pd.Categorical([sentence.text for sentence in sentences]).take(sentence_of_row),
             "start": spans[:, 0],
@@ -97,7 +97,8 @@ def merge_word_tables(shards: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return table
 
 
-def _choose_surprisal_column(model: Scorer, boundary: WordBoundary) -> int:
+def choose_surprisal_column(model: Scorer, boundary: WordBoundary) -> int:
+    """Return the place among `MEASURES` of the surprisal with this boundary, or of the plain one if there is none."""
     return CORRECTED if boundary == "corrected" and model.info.get("corrects") else PLAIN
 
 

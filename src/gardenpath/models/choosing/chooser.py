@@ -11,8 +11,8 @@ from gardenpath.errors import GardenpathError
 from gardenpath.models.cache import CachedModel
 from gardenpath.models.options import WordBoundary
 from gardenpath.models.protocol import TOKEN, Scorer
-from gardenpath.models.surprisal import require_incremental
-from gardenpath.models.tokens.words import CORRECTED, OOV, PLAIN, Values, Words
+from gardenpath.models.surprisal import choose_surprisal_column, require_incremental
+from gardenpath.models.tokens.words import OOV, Values, Words
 from gardenpath.ragged import Ragged
 from gardenpath.text import Sentence
 
@@ -82,7 +82,7 @@ class Chooser:
     def _score_last_words(self, sentences: Sequence[Sentence]) -> Values:
         words = Words(sentences)
         values = words.sum_tokens(Ragged.from_arrays(self.model.score(sentences), TOKEN))[words.spans.stops - 1]
-        column = CORRECTED if self.boundary == "corrected" and self.model.info.get("corrects") else PLAIN
+        column = choose_surprisal_column(self.model, self.boundary)
         return np.where(values[:, OOV] > 0, np.nan, values[:, column])
 
     def _continue_prefix(self, prefix: str, word: str) -> Sentence:

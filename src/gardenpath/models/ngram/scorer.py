@@ -27,8 +27,9 @@ from gardenpath.models.ngram.arpa import open_unzipped
 from gardenpath.models.ngram.placeholders import PLACEHOLDER_BITS
 from gardenpath.models.ngram.quick_form import open_quick_form
 from gardenpath.models.ngram.sorted_ngrams import SortedNgrams
-from gardenpath.models.protocol import ModelInfo, create_tokens
+from gardenpath.models.protocol import ModelInfo
 from gardenpath.models.settings import Scoring
+from gardenpath.models.tokens.word_level import create_word_level_tokens
 from gardenpath.ragged import Ragged
 from gardenpath.text import Sentence
 
@@ -70,12 +71,10 @@ class NgramModel:
             return open_quick_form(self.path) or Kenlm(self.path)
 
     def score(self, sentences: Sequence[Sentence]) -> Ragged:
-        # One array is filled for all the texts, since making one for each takes longer than KenLM's own work.
         encodings = [self.vocabulary.encode(text) for text in sentences]
-        tokens = create_tokens([span for encoding in encodings for span in encoding.spans])
-        tokens["unknown"] = [is_unknown for encoding in encodings for is_unknown in encoding.is_unknown]
-        tokens["bits"] = self._query(encodings) * -_BITS_PER_LOG10
-        return Ragged.from_lengths(tokens, [len(encoding.spans) for encoding in encodings])
+        tokens = create_word_level_tokens(encodings)
+        tokens.values["bits"] = self._query(encodings) * -_BITS_PER_LOG10
+        return tokens
 
     def _query(self, encodings: Sequence[WordEncoding]) -> NDArray[np.float64]:
         """Return the log10 probability of each token of the texts."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from gardenpath.errors import GardenpathError, shorten_error
 from gardenpath.io.files import compute_checksum
 from gardenpath.models.family import TrainableFamily, describe_network
 from gardenpath.models.protocol import Scorer
@@ -34,11 +33,11 @@ class RnngFamily(TrainableFamily[Rnng]):
         return RnngSplits.load(settings.corpus, settings.test_trees)
 
     def train(self, settings: Rnng, splits: Splits, folder: Path, checkpoint: Path | None) -> TrainingResults:
-        import safetensors.torch
         import torch
 
         from gardenpath.models.rnng.network import RnngNetwork
         from gardenpath.models.rnng.training import RnngSplits, train_rnng
+        from gardenpath.neural.weight_files import save_weights
 
         trees = cast(RnngSplits, splits)
         symbols = trees.symbols
@@ -47,29 +46,22 @@ class RnngFamily(TrainableFamily[Rnng]):
             symbols.vocabulary_size, len(symbols.labels), settings.hidden_size, settings.layers, settings.dropout
         )
         results = train_rnng(network, trees, settings, self.recipe, checkpoint)
-        (folder / WEIGHTS).write_bytes(safetensors.torch.save(network.cpu().state_dict()))
+        save_weights(network, folder / WEIGHTS)
         symbols.write(folder / SYMBOLS)
         return results
 
     def load_trained(self, settings: Rnng, folder: Path, manifest: Manifest) -> Scorer:
-        import safetensors.torch
-
         from gardenpath.models.rnng.network import RnngNetwork
         from gardenpath.models.rnng.scorer import RnngScorer
         from gardenpath.models.rnng.symbols import Symbols
-        from gardenpath.neural.cut_off import refuse_cut_off_safetensors
+        from gardenpath.neural.weight_files import explain_incomplete_model, load_weights
 
-        try:
+        with explain_incomplete_model(folder):
             symbols = Symbols.read(folder / SYMBOLS)
             network = RnngNetwork(
                 symbols.vocabulary_size, len(symbols.labels), manifest["hidden_size"], manifest["layers"], dropout=0
             )
-            refuse_cut_off_safetensors(folder / WEIGHTS)
-            network.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
-        except (OSError, KeyError, ValueError, RuntimeError, safetensors.SafetensorError) as error:
-            raise GardenpathError(
-                f"{folder} does not hold a whole model ({shorten_error(error)}). Copy or train it again."
-            ) from error
+            load_weights(network, folder / WEIGHTS)
         return RnngScorer(network, symbols, settings, manifest, content=f"sha256:{compute_checksum(folder)}")
 
     def describe(self, name: str, record: ModelRecord) -> Claim:

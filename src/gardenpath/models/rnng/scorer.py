@@ -10,14 +10,15 @@ import torch
 
 from gardenpath.corpora.vocabulary import Vocabulary
 from gardenpath.errors import GardenpathError, log, quote_excerpt
-from gardenpath.models.protocol import ModelInfo, create_tokens
+from gardenpath.models.protocol import ModelInfo
 from gardenpath.models.rnng.actions import format_parse
 from gardenpath.models.rnng.network import RnngNetwork
 from gardenpath.models.rnng.search import Beams, Derivation, SearchedPrefixes, search_sentences
 from gardenpath.models.rnng.settings import Rnng
 from gardenpath.models.rnng.symbols import Symbols
 from gardenpath.models.stored import Manifest
-from gardenpath.models.tokens.words import Words, join_spans
+from gardenpath.models.tokens.word_level import create_word_level_tokens
+from gardenpath.models.tokens.words import Words
 from gardenpath.neural.devices import choose_device
 from gardenpath.neural.inference.prefix_tree import Pack
 from gardenpath.progress import advance_step
@@ -113,9 +114,7 @@ class RnngScorer:
 
     def _encode(self, texts: Sequence[Sentence]) -> _Encoded:
         encodings = [self.vocabulary.encode(text) for text in texts]
-        spans = join_spans([encoding.spans for encoding in encodings])
-        tokens = Ragged(create_tokens(spans.values), spans.bounds)
-        tokens.values["unknown"] = [is_unknown for encoding in encodings for is_unknown in encoding.is_unknown]
+        tokens = create_word_level_tokens(encodings)
         first_wanted, wanted_stops = Words(texts).find_wanted_tokens(tokens)
         spellings: list[str] = []
         ids: list[int] = []

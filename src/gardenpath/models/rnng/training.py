@@ -26,14 +26,13 @@ from gardenpath.models.rnng.symbols import Symbols
 from gardenpath.models.rnng.unknown_words import choose_classes
 from gardenpath.models.stored import TrainingResults
 from gardenpath.neural.devices import choose_device
+from gardenpath.neural.training.batches import SHARE_SHOWN_AS_UNKNOWN, choose_batch_size
 from gardenpath.neural.training.checkpoint import Checkpoint, Epoch
 from gardenpath.neural.training.language_modelling import compute_checkpoint_key, create_schedule
 from gardenpath.neural.training.loop import MAX_NATS_PER_TARGET, run_training
 from gardenpath.neural.training.objective import Objective
 from gardenpath.ragged import Indexes
 
-_MIN_STEPS_PER_EPOCH = 50  # A small treebank gets smaller batches, or it would see too few updates.
-_SHARE_SHOWN_AS_UNKNOWN = 0.5
 _VALIDATION_BATCH_TOKENS = 2000
 
 Batch = list[EncodedTree]
@@ -111,7 +110,7 @@ class TreeModelling(Objective[RnngNetwork, Batch]):
         rare_words = _find_rare_words(set(symbols.words), train)
         self.parts = [_encode_trees(symbols, part, rare_words) for part in parts if part]
         self.epoch_size = sum(len(sentence.words) + 1 for sentence in train)
-        self.batch_size = min(batch_tokens, max(self.epoch_size // _MIN_STEPS_PER_EPOCH, 1))
+        self.batch_size = choose_batch_size(batch_tokens, self.epoch_size)
         # A tree with a label that training never shows has no probability, and so cannot tell better from worse.
         possible = [sentence for sentence in valid if set(list_labels(sentence.tree)) <= set(symbols.labels)]
         if len(possible) < len(valid):
@@ -130,7 +129,7 @@ class TreeModelling(Objective[RnngNetwork, Batch]):
         for part in self.parts:
             trees = []
             for (actions, words), stand_ins in part:
-                is_hidden = rng.random(len(words)) < _SHARE_SHOWN_AS_UNKNOWN
+                is_hidden = rng.random(len(words)) < SHARE_SHOWN_AS_UNKNOWN
                 trees.append(EncodedTree(actions, np.where(is_hidden, stand_ins, words)))
             batches += _shuffle_into_batches(trees, self.batch_size, rng)
         return batches

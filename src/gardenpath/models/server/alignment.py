@@ -18,19 +18,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
+from gardenpath.models.tokens.byte_level import BYTE_OF_CHARACTER
 from gardenpath.text import Span
 
 # Whether a server would show this token for text[start:end], which begins or ends inside a character.
 _PartRule = Callable[[str, bytes, int, int], bool]
 UNKNOWN = "<unk>"  # It stands for any characters that a vocabulary without bytes lacks.
 _MAX_UNSHOWN_BYTES = 16  # A token is tried with up to so many more bytes than its spelling shows.
-
-# GPT-2's vocabulary writes a printable byte as that character, and the other bytes as the characters from U+0100.
-_PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
-_UNPRINTABLE = [byte for byte in range(256) if byte not in _PRINTABLE]
-_BYTE_OF_CHARACTER = {chr(byte): byte for byte in _PRINTABLE} | {
-    chr(0x100 + number): byte for number, byte in enumerate(_UNPRINTABLE)
-}
 
 
 def place_tokens(tokens: Sequence[str], text: str) -> list[Span] | None:
@@ -59,8 +53,8 @@ def read_as_bytes(token: str) -> frozenset[bytes]:
     """Return each run of bytes for which the token can stand, if its spelling has lost nothing."""
     literal = token.encode(errors="replace")
     readings = {literal, literal.replace("▁".encode(), b" ")}
-    if all(character in _BYTE_OF_CHARACTER for character in token):
-        readings.add(bytes(_BYTE_OF_CHARACTER[character] for character in token))
+    if all(character in BYTE_OF_CHARACTER for character in token):
+        readings.add(bytes(BYTE_OF_CHARACTER[character] for character in token))
     if single_byte := re.fullmatch(r"<0x([0-9A-Fa-f]{2})>", token):
         readings.add(bytes.fromhex(single_byte[1]))
     if token.startswith("bytes:"):

@@ -11,9 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from gardenpath.models.protocol import ErasureInfo, create_tokens
+from gardenpath.models.protocol import ErasureInfo
 from gardenpath.models.states.encoder import Edit, Encoder, Line, identify_states
-from gardenpath.models.tokens.words import join_spans
+from gardenpath.models.tokens.word_level import create_word_level_tokens
 from gardenpath.models.word_lm.networks.gpt import GptNetwork
 from gardenpath.models.word_lm.scorer import WordModel
 from gardenpath.neural.full_precision import full_precision
@@ -149,10 +149,7 @@ class WordEncoder(Encoder):
                     lines.append(Line(number, [], []))
                 lines[-1].ids.extend(model.id_of_word[word] for word in [*opening, *words])
                 lines[-1].is_own.extend([False] * len(opening) + [True] * len(words))
-        spans = join_spans([encoding.spans for encoding in encodings])
-        tokens = create_tokens(spans.values)
-        tokens["unknown"] = [is_unknown for encoding in encodings for is_unknown in encoding.is_unknown]
-        return Ragged(tokens, spans.bounds), lines
+        return create_word_level_tokens(encodings), lines
 
     @torch.inference_mode()
     @full_precision()

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
+from gardenpath.models.tokens.byte_level import BYTE_OF_CHARACTER
+
 _START_OR_END = re.compile(r"</?s>|<[be]os>|<\|\w+\|>|\[(CLS|SEP)\]", re.IGNORECASE)
 _UNKNOWN = re.compile(r"(?i:<unk>|\[unk\])|UNK(-[A-Za-z]+)*")
 _SUBWORD_MARKS = re.compile(r"^##(?=.)|(?<=.)@@$|</w>$")
@@ -13,12 +15,6 @@ _SINGLE_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 # The Penn Treebank's brackets and quotes, and the hyphens and decimal marks of WikiText.
 _ESCAPES = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}", "``": '"', "''": '"'}
 _ESCAPES |= {"@-@": "-", "@,@": ",", "@.@": "."}
-# GPT-2 prints each byte as one character. The bytes without a visible character of their own take those from U+0100
-# onward, so that a space is Ġ.
-_VISIBLE_BYTES = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
-_HIDDEN_BYTES = [byte for byte in range(0x100) if byte not in _VISIBLE_BYTES]
-_BYTE_OF_CHARACTER = {chr(byte): byte for byte in _VISIBLE_BYTES}
-_BYTE_OF_CHARACTER |= {chr(0x100 + place): byte for place, byte in enumerate(_HIDDEN_BYTES)}
 # The endings that the Berkeley parser's classes of unknown words record, in the order in which it tries them.
 _CLASS_ENDINGS = ("ed", "ing", "ion", "er", "est", "ly", "ity", "y", "al")
 
@@ -35,7 +31,7 @@ def is_byte_level(tokens: list[str]) -> bool:
     """Return whether the tokens, in their order, are bytes as GPT-2 prints them."""
     text = "".join(tokens)
     try:
-        bytes(_BYTE_OF_CHARACTER[character] for character in text).decode()
+        bytes(BYTE_OF_CHARACTER[character] for character in text).decode()
     except (KeyError, UnicodeDecodeError):
         return False
     return not text.isascii()
@@ -56,7 +52,7 @@ def spell_tokens(tokens: Iterable[tuple[str, float]], *, byte_level: bool) -> li
             pieces.append(Piece(token, pending_bits, is_unknown=True))
             pending, pending_bits = b"", 0.0
             continue
-        pending += bytes(_BYTE_OF_CHARACTER[character] for character in token) if byte_level else _spell_token(token)
+        pending += bytes(BYTE_OF_CHARACTER[character] for character in token) if byte_level else _spell_token(token)
         with suppress(UnicodeDecodeError):
             if pending.decode().strip():
                 pieces.append(Piece(pending.decode(), pending_bits, is_unknown=False))

@@ -39,7 +39,7 @@ class PooledBackbone(nn.Module):
         return means
 
 
-class StoredStates(nn.Module):
+class FrozenEncoder(nn.Module):
     """Stands in for a frozen encoder, whose states have been computed once. It gives them as z-scores."""
 
     def __init__(self, training_states: Tensor) -> None:

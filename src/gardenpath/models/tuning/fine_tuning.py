@@ -16,8 +16,8 @@ from gardenpath.errors import GardenpathError, log
 from gardenpath.models.settings import ModelSettings
 from gardenpath.models.tuning.classifier import (
     Classifier,
+    FrozenEncoder,
     PooledBackbone,
-    StoredStates,
     apply_in_batches,
     replace_tokens_by_states,
 )
@@ -143,7 +143,7 @@ def _prepare_encoder(
     # No single token of a frozen network has learned to sum the input up.
     encoder = PooledBackbone(tunable.backbone(), "mean")
     parts = [replace_tokens_by_states(encoder, items, tuning.batch_size) for items in parts]
-    return StoredStates(torch.stack([state for item in parts[0] for state in item.inputs])), parts
+    return FrozenEncoder(torch.stack([state for item in parts[0] for state in item.inputs])), parts
 
 
 def _predict(network: Classifier, items: Sequence[Item], n_classes: int, batch_size: int) -> NDArray[np.float64]:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from gardenpath.corpora.vocabulary import choose_start_token
 from gardenpath.corpora.word_tokens import END
-from gardenpath.errors import GardenpathError, shorten_error
 from gardenpath.io.files import compute_checksum, write_text
 from gardenpath.models.family import ModelRequest, TrainableFamily, describe_network
 from gardenpath.models.protocol import Scorer
@@ -43,13 +42,14 @@ class WordNetworkFamily(TrainableFamily[NeuralT]):
         choose_start_token(settings.start_token, splits.vocabulary, END)
 
     def train(self, settings: NeuralT, splits: Splits, folder: Path, checkpoint: Path | None) -> TrainingResults:
-        import safetensors.torch
         import torch
+
+        from gardenpath.neural.weight_files import save_weights
 
         torch.manual_seed(settings.seed)
         network = self.build_network(len(splits.vocabulary), settings.dump_training_settings())
         results = self.train_network(network, splits, settings, folder, checkpoint)
-        (folder / WEIGHTS).write_bytes(safetensors.torch.save(network.cpu().state_dict()))
+        save_weights(network, folder / WEIGHTS)
         write_text(folder / VOCABULARY, "\n".join(splits.vocabulary) + "\n")
         return results
 
@@ -61,20 +61,13 @@ class WordNetworkFamily(TrainableFamily[NeuralT]):
         return cast("TrainingResults", train_network(network, splits, settings, self.recipe, checkpoint))
 
     def load_trained(self, settings: NeuralT, folder: Path, manifest: Manifest) -> Scorer:
-        import safetensors.torch
-
         from gardenpath.models.word_lm.scorer import WordModel
-        from gardenpath.neural.cut_off import refuse_cut_off_safetensors
+        from gardenpath.neural.weight_files import explain_incomplete_model, load_weights
 
-        try:
+        with explain_incomplete_model(folder):
             vocabulary = (folder / VOCABULARY).read_text("utf-8").split()
             network = self.build_network(len(vocabulary), manifest)
-            refuse_cut_off_safetensors(folder / WEIGHTS)
-            network.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
-        except (OSError, KeyError, RuntimeError, safetensors.SafetensorError) as error:
-            raise GardenpathError(
-                f"{folder} does not hold a whole model ({shorten_error(error)}). Copy or train it again."
-            ) from error
+            load_weights(network, folder / WEIGHTS)
         return WordModel(
             network,
             vocabulary,

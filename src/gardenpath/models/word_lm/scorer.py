@@ -9,9 +9,10 @@ from torch import Tensor
 
 from gardenpath.corpora.vocabulary import Vocabulary, choose_start_token
 from gardenpath.corpora.word_tokens import Hyphens
-from gardenpath.models.protocol import ModelInfo, create_tokens
+from gardenpath.models.protocol import ModelInfo
 from gardenpath.models.settings import ModelSettings
-from gardenpath.models.tokens.words import Words, join_spans
+from gardenpath.models.tokens.word_level import create_word_level_tokens
+from gardenpath.models.tokens.words import Words
 from gardenpath.neural.devices import choose_device
 from gardenpath.neural.full_precision import full_precision
 from gardenpath.neural.inference.prefix_tree import Pack, fill_packs
@@ -77,9 +78,7 @@ class WordModel:
 
     def score(self, sentences: Sequence[Sentence]) -> Ragged:
         encodings = [self.vocabulary.encode(sentence) for sentence in sentences]
-        spans = join_spans([encoding.spans for encoding in encodings])
-        tokens = Ragged(create_tokens(spans.values), spans.bounds)
-        tokens.values["unknown"] = [is_unknown for encoding in encodings for is_unknown in encoding.is_unknown]
+        tokens = create_word_level_tokens(encodings)
 
         sequences, targets, first_tokens = [], [], []
         wanted = zip(*(bounds.tolist() for bounds in Words(sentences).find_wanted_tokens(tokens)), strict=True)

@@ -9,9 +9,15 @@ from torch import Tensor
 from gardenpath.corpora.corpus import END_ID, UNKNOWN_ID, Ids, Splits, split_into_sentences
 
 PADDING = -1
-_SHARE_SHOWN_AS_UNKNOWN = 0.5
+SHARE_SHOWN_AS_UNKNOWN = 0.5  # of the occurrences of the rare words from which a network learns about unknown ones
+_MIN_STEPS_PER_EPOCH = 50
 
 Batch = list[Ids]
+
+
+def choose_batch_size(batch_tokens: int, epoch_tokens: int) -> int:
+    """Return the number of tokens in a batch. A small corpus gets smaller batches, or it would see too few updates."""
+    return min(batch_tokens, max(epoch_tokens // _MIN_STEPS_PER_EPOCH, 1))
 
 
 def draw_epoch_batches(splits: Splits, batch_tokens: int, rng: np.random.Generator) -> list[Batch]:
@@ -21,7 +27,7 @@ def draw_epoch_batches(splits: Splits, batch_tokens: int, rng: np.random.Generat
     may_stand_in = (counts == 1) & (np.arange(len(counts)) != END_ID) & (counts[UNKNOWN_ID] == 0)
     parts = []
     for ids in splits.parts:
-        stands_in = may_stand_in[ids] & (rng.random(len(ids)) < _SHARE_SHOWN_AS_UNKNOWN)
+        stands_in = may_stand_in[ids] & (rng.random(len(ids)) < SHARE_SHOWN_AS_UNKNOWN)
         parts.append(np.where(stands_in, np.int32(UNKNOWN_ID), ids))
     return [batch for ids in parts for batch in draw_batches(ids, batch_tokens, rng)]
 

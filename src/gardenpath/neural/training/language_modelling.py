@@ -14,12 +14,11 @@ from gardenpath.corpora.corpus import Ids, Splits
 from gardenpath.errors import log
 from gardenpath.neural.devices import choose_device
 from gardenpath.neural.full_precision import full_precision
-from gardenpath.neural.training.batches import Batch, draw_batches, draw_epoch_batches, pad_batch
+from gardenpath.neural.training.batches import Batch, choose_batch_size, draw_batches, draw_epoch_batches, pad_batch
 from gardenpath.neural.training.checkpoint import Checkpoint, Epoch
 from gardenpath.neural.training.loop import MAX_NATS_PER_TARGET, Schedule, run_training
 from gardenpath.neural.training.objective import Objective
 
-_MIN_STEPS_PER_EPOCH = 50  # A small corpus gets smaller batches, or it would see too few updates.
 _EVALUATION_BATCH_TOKENS = 2000
 
 
@@ -65,7 +64,7 @@ class LanguageModelling(Objective[Learner, Batch]):
     def __init__(self, splits: Splits, batch_tokens: int) -> None:
         self.splits = splits
         self.epoch_size = len(splits.train)
-        self.batch_size = min(batch_tokens, max(len(splits.train) // _MIN_STEPS_PER_EPOCH, 1))
+        self.batch_size = choose_batch_size(batch_tokens, self.epoch_size)
         self.validation_ids = splits.valid
         if len(splits.valid) == 0:
             log.warning("The corpus is too small to hold sentences out: the model was validated on its training text.")

@@ -16,7 +16,7 @@ from gardenpath.models.word_lm.settings import Recurrent
 from gardenpath.models.word_lm.supertags.accuracy import count_tagged_words, measure_most_frequent_tag, measure_tagger
 from gardenpath.models.word_lm.supertags.tagger import Example, Tagger
 from gardenpath.neural.devices import choose_device
-from gardenpath.neural.training.batches import Batch
+from gardenpath.neural.training.batches import SHARE_SHOWN_AS_UNKNOWN, Batch
 from gardenpath.neural.training.checkpoint import Checkpoint, Epoch
 from gardenpath.neural.training.language_modelling import (
     LanguageModelling,
@@ -29,8 +29,6 @@ from gardenpath.neural.training.objective import Objective
 
 if TYPE_CHECKING:
     from gardenpath.models.stored import TrainingResults
-
-_SHARE_SHOWN_AS_UNKNOWN = 0.5
 
 
 class Step(NamedTuple):
@@ -66,7 +64,7 @@ class TaggingAndPredicting(Objective[Tagger, Step]):
         shares: list[list[Example]] = [[] for _ in texts]
         for index, share in zip(order, share_of_sentence, strict=True):
             words, tags = self.examples[index]
-            stands_in = self.may_stand_in[words] & (rng.random(len(words)) < _SHARE_SHOWN_AS_UNKNOWN)
+            stands_in = self.may_stand_in[words] & (rng.random(len(words)) < SHARE_SHOWN_AS_UNKNOWN)
             shares[share].append(Example(np.where(stands_in, np.int32(UNKNOWN_ID), words), tags))
         return [Step(text, shares[share]) for text, share in zip(texts, rng.permutation(len(texts)), strict=True)]
 
