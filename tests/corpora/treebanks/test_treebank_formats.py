@@ -118,13 +118,12 @@ def test_dependencies_equal_those_of_conllu(write):
     sentences = read_treebank_file(write("a", CONLLU))
     for sentence, expected in zip(sentences, conllu.parse(CONLLU), strict=True):
         words = [word for word in expected if isinstance(word["id"], int)]
-        columns = {"form": "words", "lemma": "lemmas", "upos": "upos", "head": "heads", "deprel": "relations"}
+        columns = {"form": "words", "upos": "upos", "head": "heads", "deprel": "relations"}
         for theirs, ours in columns.items():
             assert list(getattr(sentence, ours)) == [word[theirs] for word in words]
         assert list(sentence.features) == [word["feats"] or {} for word in words]
-        assert sentence.comments == expected.metadata
     first, second = sentences
-    assert (first.text, second.text, second.line) == (first.comments["text"], "# 10 000", 15)
+    assert (first.text, second.text, second.line) == (conllu.parse(CONLLU)[0].metadata["text"], "# 10 000", 15)
     assert " ".join(first.text[start:end] for start, end in first.spans) == "Zoë did n't go du du jour ."
 
 

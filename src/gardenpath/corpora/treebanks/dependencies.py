@@ -47,7 +47,6 @@ def parse_dependencies(text: str, file: Path) -> list[DependencySentence]:
     """Return the sentences of a file."""
     sentences = []
     for block in split_into_blocks(text, file):
-        comments = [line.text[1:].partition("=") for line in block if line.text.startswith("#")]
         rows = [_split_row(line, file) for line in block if not line.text.startswith("#")]
         if not rows:
             continue
@@ -55,18 +54,15 @@ def parse_dependencies(text: str, file: Path) -> list[DependencySentence]:
         written, spans = _write_out(words, tokens)
         sentence = DependencySentence(
             words=tuple(word.form for word in words),
-            lemmas=tuple(word.lemma for word in words),
             upos=tuple(word.upos for word in words),
             xpos=tuple(word.xpos for word in words),
             features=tuple(_parse_attributes(word.features) for word in words),
             heads=_read_heads(words, file),
             relations=tuple(word.relation for word in words),
-            misc=tuple(_parse_attributes(word.misc) for word in words),
             extra_columns=tuple(word.extra_columns for word in words),
             text=written,
             spans=spans,
             multiword_tokens=_list_multiword_tokens(tokens),
-            comments={key.strip(): value.strip() for key, equals, value in comments if equals},
             file=file,
             line=block[0].number,
         )

@@ -62,14 +62,12 @@ class DependencySentence:
     """
 
     words: tuple[str, ...]
-    lemmas: tuple[str, ...]
     upos: tuple[str, ...]
     xpos: tuple[str, ...]
     features: tuple[Mapping[str, str], ...]
     heads: tuple[int | None, ...]
     """The number of each word's head, counted from 1. The root has 0, and a word that was not parsed has None."""
     relations: tuple[str, ...]
-    misc: tuple[Mapping[str, str], ...]
     extra_columns: tuple[tuple[str, ...], ...]
     """The columns after the tenth, such as semantic roles."""
     text: str
@@ -77,8 +75,6 @@ class DependencySentence:
     spans: tuple[Span, ...]
     """Each word's place in `text`. Words that their written form does not spell out (`du` for `de le`) share it."""
     multiword_tokens: tuple[MultiwordToken, ...]
-    comments: Mapping[str, str]
-    """The comments before the sentence that have the form `# key = value`, such as `sent_id`."""
     file: Path
     line: int
 
