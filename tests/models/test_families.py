@@ -78,12 +78,13 @@ def test_a_model_of_an_older_recipe_gets_a_note(monkeypatch):
     assert notes[-1] == "lstm: it was trained by an older recipe, and training now gives other results. It was kept."
 
 
-def test_each_cited_work_has_an_entry_and_each_entry_is_cited():
-    folder = Path(gardenpath.models.__file__).parent
+@pytest.mark.parametrize("package", ["models", "corpora"])
+def test_each_cited_work_has_an_entry_and_each_entry_is_cited(package):
+    folder = Path(gardenpath.__file__).parent / package
     code = "".join(file.read_text("utf-8") for file in folder.rglob("*.py"))
     entries = "".join(file.read_text("utf-8") for file in folder.rglob("references.bib"))
     cited, own = set(re.findall(r'"([a-z]+(?:19|20)\d\d)"', code)), re.findall(r"@\w+\{(\w+),", entries)
-    assert cited <= read_references().keys()  # A corpus has its entry beside its reader, or with an analysis.
+    assert cited <= read_references().keys()
     assert len(own) == len(set(own)) and set(own) <= cited
 
 

@@ -1,19 +1,11 @@
 """The sentence of a methods section that says what a model is."""
 
+from gardenpath.corpora.citations import cite_datasets
 from gardenpath.models.families import get_family
 from gardenpath.models.protocol import ErasureInfo
 from gardenpath.models.record import ModelRecord
 from gardenpath.models.stored import Manifest
 from gardenpath.prose import Claim, count_things, join_with_and
-
-_WORK_OF_DATASET = {
-    "wikitext-2": "merity2016",
-    "gum": "zeldes2017",
-    "gum-dependencies": "zeldes2017",
-    "craft": "verspoor2012",
-    "ud-ewt": "silveira2014",
-    "pmb-ccg": "abzianidze2017",
-}
 
 
 def describe_for_methods(name: str, record: ModelRecord) -> Claim:
@@ -57,14 +49,10 @@ def _describe_training_text(manifest: Manifest) -> Claim:
     text = f"trained on {count_things(manifest['train_tokens'], 'token')} of {join_with_and(sources)}"
     if manifest["corpus"]["presentation"] == "ordered" and len(sources) > 1:
         text += ", in that order"
-    return Claim(text, _cite_datasets(sources))
+    return Claim(text, cite_datasets(*sources))
 
 
 def _describe_tagging(manifest: Manifest) -> Claim:
     words, source = count_things(manifest["tagging"]["train_words"], "word"), manifest["supertags"]
     text = f"also trained to give the supertags of {words} of {source} (loss weight {manifest['supertag_weight']:g})"
-    return Claim(text, ("marvin2018", *_cite_datasets([source])))
-
-
-def _cite_datasets(sources: list[str]) -> tuple[str, ...]:
-    return tuple(_WORK_OF_DATASET[source] for source in sources if source in _WORK_OF_DATASET)
+    return Claim(text, ("marvin2018", *cite_datasets(source)))
