@@ -1,6 +1,5 @@
 """The `corpus:` entry of a model that gardenpath trains."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,21 +7,15 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, PositiveInt, SerializerFunctionWrapHandler, model_serializer
 
 from gardenpath.io import datasets
-from gardenpath.io.settings import IdleSetting, OneOrMore, Settings, Source
-
-_MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+from gardenpath.io.settings import IdleSetting, OneOrMore, Settings, Source, parse_count
 
 
 def _parse_token_count(value: Any) -> Any:
     """Read a count such as `250k` or `1.5M`. The whole corpus, `all`, becomes None."""
-    if not isinstance(value, str):
-        return value
-    if value == "all":
-        return None
-    match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?([kmb]?)", value, re.IGNORECASE)
-    if not match:
-        raise ValueError(f"'{value}' is not a number of tokens. Write it as 250000, 250k, 1.5M or all.")
-    return round(float(match[1]) * _MULTIPLIERS[match[2].lower()])
+    try:
+        return None if value == "all" else parse_count(value)
+    except ValueError:
+        raise ValueError(f"'{value}' is not a number of tokens. Write it as 250000, 250k, 1.5M or all.") from None
 
 
 class Corpus(Settings):

@@ -175,7 +175,7 @@ def kill_process():
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs a copy of this process to kill")
 @pytest.mark.parametrize("fault", [kill_process, fill_disk])
-@pytest.mark.parametrize("file_name", ["layer-1.npy", "/1.npy"], ids=["states", "features"])
+@pytest.mark.parametrize("file_name", ["layer-1.npy", "features.npy"], ids=["states", "features"])
 def test_after_a_kill_or_a_full_disk_the_next_run_is_as_a_clean_one(tmp_path, monkeypatch, fault, file_name):
     write_word_network(tmp_path / "lstm", "lstm")
     erase = {"task": "Number", "source": str(write_treebank(tmp_path / "toy.conllu", 80))}

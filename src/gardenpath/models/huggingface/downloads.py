@@ -3,13 +3,12 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from huggingface_hub import constants
 
 from gardenpath.errors import GardenpathError, log
+from gardenpath.io.scratch import borrow_empty_folder
 from gardenpath.models.huggingface import hub
 from gardenpath.models.huggingface.settings import HuggingFaceSettings
 from gardenpath.neural.hardware.fitting import format_gigabytes
@@ -24,31 +23,15 @@ def download_into_cache(spec: HuggingFaceSettings) -> None:
 
 @contextmanager
 def open_temporary_cache(spec: HuggingFaceSettings) -> Iterator[Path]:
-    """Yield an empty folder for the weights, and delete it afterwards.
-
-    Each job takes the first folder that no other has locked, and so also clears away what a killed job left there.
-    """
+    """Yield an empty folder for the weights, and delete it afterwards."""
     if constants.HF_HUB_OFFLINE:
         raise GardenpathError(
             f"{spec.name} has 'keep_weights: false', so each job downloads its weights, but this one is offline, as "
             "all jobs on a cluster are. Leave out 'keep_weights'."
         )
-    parent = Path(constants.HF_HOME, "gardenpath-temporary")
-    parent.mkdir(parents=True, exist_ok=True)
-    for number in count(1):
-        folder, lock = parent / str(number), FileLock(parent / f"{number}.lock")
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            continue
-        try:
-            shutil.rmtree(folder, ignore_errors=True)
-            _announce_download(spec, folder)
-            yield folder
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
-            lock.release()
-        return
+    with borrow_empty_folder(Path(constants.HF_HOME, "gardenpath-temporary")) as folder:
+        _announce_download(spec, folder)
+        yield folder
 
 
 def _announce_download(spec: HuggingFaceSettings, folder: Path) -> None:

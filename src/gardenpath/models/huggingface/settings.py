@@ -1,30 +1,16 @@
 """The entries of Hugging Face models in a study."""
 
-import re
 from collections.abc import Iterator
-from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, NonNegativeInt, PositiveInt, model_validator
 
-from gardenpath.io.settings import HubSource, IdleSetting
+from gardenpath.io.settings import HubSource, IdleSetting, parse_count
 from gardenpath.models.options import MaskedMethod
 from gardenpath.models.settings import ModelSettings
 
 AMOUNT_KEYS = ("train_steps", "train_tokens", "tokens_per_step")
-COUNT_PATTERN = r"(\d{1,15}(?:\.\d+)?) ?([kmbt]?)"
-_MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
-
-
-def parse_count(value: Any) -> Any:
-    """Read a count such as `143k` or `1.5T`. A value that is not text is left for pydantic to judge."""
-    if not isinstance(value, str):
-        return value
-    match = re.fullmatch(COUNT_PATTERN, value.lower())
-    if not match:
-        raise ValueError(f"'{value}' is not a count. Write it as 250000, 250k, 1.5M, 4B or 2T.")
-    return round(Decimal(match[1]) * _MULTIPLIERS[match[2]])
 
 
 class HuggingFaceSettings(ModelSettings):

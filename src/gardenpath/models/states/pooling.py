@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count, pairwise
-from pathlib import Path
+from itertools import pairwise
 
 import numpy as np
-from filelock import FileLock, Timeout
 from scipy.sparse import csr_array
 
 from gardenpath.corpora.probing.task import Task
 from gardenpath.errors import log
 from gardenpath.io.files import find_cache_folder
+from gardenpath.io.scratch import borrow_empty_folder
 from gardenpath.models.states.encoder import Encoder, Inputs
 from gardenpath.models.states.extraction import compute_states
 from gardenpath.models.states.settings import Pooling
@@ -67,8 +66,8 @@ def write_features(task: Task, inputs: Inputs, states: RowFile, pooling: Pooling
     """Yield a temporary file with a row for each example: the mean of a span's words, and then that of any second."""
     of_words = weigh_tokens(inputs, pooling)
     of_spans = [_weigh_words(spans, of_words.shape[0]) for spans in task.spans.swapaxes(0, 1)]
-    with _borrow_scratch_file() as path:
-        features = RowFile.create(path, len(task.labels), len(of_spans) * states.width)
+    with borrow_empty_folder(find_cache_folder() / "features") as folder:  # /tmp may lie in the memory.
+        features = RowFile.create(folder / "features.npy", len(task.labels), len(of_spans) * states.width)
         for first, stop in pairwise([*range(0, len(task.sentences), _SENTENCES_AT_ONCE), len(task.sentences)]):
             examples = slice(*task.sentence_of_example.searchsorted([first, stop]))
             start, end = inputs.sentence_bounds[[first, stop]]
@@ -76,28 +75,6 @@ def write_features(task: Task, inputs: Inputs, states: RowFile, pooling: Pooling
             parts = [(weights[examples] @ of_words)[:, start:end] @ rows for weights in of_spans]
             features.write(examples.start, np.hstack(parts))
         yield features
-
-
-@contextmanager
-def _borrow_scratch_file() -> Iterator[Path]:
-    """Yield the first path that no other job has locked, so that what a killed job left there is cleared away.
-
-    It is in the cache folder, since /tmp may lie in the memory.
-    """
-    folder = find_cache_folder() / "features"
-    folder.mkdir(parents=True, exist_ok=True)
-    for number in count(1):
-        path, lock = folder / f"{number}.npy", FileLock(folder / f"{number}.lock")
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            continue
-        try:
-            yield path
-        finally:
-            path.unlink(missing_ok=True)
-            lock.release()
-        return
 
 
 def _weigh_words(spans: Indexes, word_count: int) -> csr_array:
