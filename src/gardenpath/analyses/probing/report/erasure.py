@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from gardenpath.analyses.probing.report.sources import cite_source
 from gardenpath.analyses.probing.settings import ProbingKeys
 from gardenpath.analyses.probing.tables import ERASED, INTACT, RANDOM
+from gardenpath.corpora.citations import cite_datasets
 from gardenpath.prose import Claim, count_things
 from gardenpath.report import charts
 from gardenpath.report.displays import INTERVAL, MODEL_COLUMN, format_level, format_table, show_number, show_text
@@ -41,7 +41,7 @@ def report_on_erasure(results: Results[ProbingKeys]) -> Contribution:
 def _describe_fits(results: Results[ProbingKeys]) -> Iterator[Claim]:
     for row in results.select("erasure", condition=ERASED).itertuples():
         examples = count_things(row.train_examples, "labelled example")
-        yield Claim(f"The eraser of {row.model} was fitted to {examples} of {row.source}", cite_source(row.source))
+        yield Claim(f"The eraser of {row.model} was fitted to {examples} of {row.source}", cite_datasets(row.source))
 
 
 def _list_blocks(results: Results[ProbingKeys]) -> Iterator[Block]:

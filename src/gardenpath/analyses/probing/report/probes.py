@@ -8,8 +8,8 @@ import pandas as pd
 from gardenpath.analyses.probing import tables
 from gardenpath.analyses.probing.intervals import RESAMPLES
 from gardenpath.analyses.probing.report.figures import Reference, draw_by_layer
-from gardenpath.analyses.probing.report.sources import cite_source
 from gardenpath.analyses.probing.settings import ProbingKeys
+from gardenpath.corpora.citations import cite_datasets
 from gardenpath.io.files import make_file_name
 from gardenpath.prose import Claim, count_things, join_with_and
 from gardenpath.report.charts import choose_looks
@@ -157,7 +157,7 @@ def _describe_method(results: Results[ProbingKeys]) -> Iterator[Claim]:
             f"Probes for {task.task} ({count_things(task.n_labels, 'label')}) were trained on "
             f"{count_things(task.train_examples, 'example')} in {count_things(task.train_sentences, 'sentence')} of "
             f"{task.source}, and tested on {count_things(task.test_sentences, 'other sentence')}",
-            cite_source(task.source),
+            cite_datasets(task.source),
         )
     yield Claim(
         f"A word’s state was {_POOLINGS[probing.pooling]}, and a span’s the mean of its words’. Each layer had a "
