@@ -8,6 +8,7 @@ import pytest
 from gardenpath import GardenpathError
 from gardenpath.io.sheets import Sheet
 from gardenpath.stimuli.alignment import NOWHERE, locate_rows
+from gardenpath.stimuli.spelling import find_phrase
 
 
 def find_rows(sentence, words_by_index, index_from=None):
@@ -42,3 +43,11 @@ def test_an_index_that_fits_either_way_needs_a_setting():
     with pytest.raises(GardenpathError, match="counts from 0 or from 1"):
         find_rows("Owls hunt mice.", {1: "", 2: ""})
     assert find_rows("Owls hunt mice.", {1: "", 2: ""}, index_from=0) == (["hunt", "mice."], 0)
+
+
+def test_a_final_vowel_sign_is_a_part_of_its_word():
+    """In Hindi, the words for boy and girl differ only in such a sign."""
+    assert find_rows("लड़की आई।", {1: "लड़का", 2: "आई"}, index_from=1)[0] == [None, "आई।"]
+    assert find_rows("कल लड़के ने लड़की देखी।", {4: "लड़की"})[0] == ["लड़की"]
+    assert find_phrase("की", ["राम", "का", "घर", "सीता", "की,", "किताब"]) == [4]
+    assert find_rows("Owls hunt ___.", {1: "owls", 3: "___"})[0] == ["Owls", "___."]

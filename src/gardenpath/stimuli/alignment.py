@@ -15,7 +15,13 @@ from numpy.typing import NDArray
 
 from gardenpath.errors import GardenpathError, quote_excerpt
 from gardenpath.io.sheets import Sheet
-from gardenpath.stimuli.spelling import find_phrase, fold_text, fold_without_punctuation, fold_without_spaces
+from gardenpath.stimuli.spelling import (
+    find_phrase,
+    fold_text,
+    fold_without_punctuation,
+    fold_without_spaces,
+    is_word_character,
+)
 from gardenpath.text import Sentence, Span, check_length, normalise_spaces
 
 NOWHERE = (-1, -1)  # This is the span of a row that does not fit its sentence.
@@ -236,4 +242,4 @@ def _is_word_edge(text: str, offset: int) -> bool:
     """Return whether a word may start or end at the offset. In a script without spaces, it may do so anywhere."""
     if " " not in text or offset in (0, len(text)):
         return True
-    return not (text[offset - 1].isalnum() and text[offset].isalnum())
+    return not (is_word_character(text[offset - 1]) and is_word_character(text[offset]))

@@ -13,7 +13,7 @@ SCRIPT_SPELLINGS = {
     r"(?:^|[.?!] )(?:\++|[#*]{2,})(?: |$)": "with its +, # or *. If that is a fixation cross, remove it.",
 }
 ODD_SPELLINGS = SCRIPT_SPELLINGS | {
-    r"^\*[A-Za-z]": "with its asterisk. If readers did not see it, remove it.",
+    r"^\*[A-Za-z]": "with its asterisk. If participants did not see it, remove it.",
 }
 
 

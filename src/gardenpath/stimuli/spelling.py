@@ -1,13 +1,36 @@
 """Simplified spellings, by which a word or a sentence is recognised however it was typed."""
 
-import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gardenpath.text import STRAIGHT_QUOTES
+
+
+class WordParts(NamedTuple):
+    opening: str
+    core: str
+    closing: str
+
+
+def is_word_character(character: str) -> bool:
+    """Return whether this is a letter, a digit, an accent or a vowel sign. `str.isalnum` misses the last two."""
+    return unicodedata.category(character)[0] in "LMN"
+
+
+def split_off_punctuation(word: str, kept: str = "") -> WordParts:
+    """Return the punctuation before the word, the word itself, and the punctuation after it.
+
+    The characters in `kept` count as letters. A word that is nothing but punctuation stays whole.
+    """
+    inside = [place for place, character in enumerate(word) if is_word_character(character) or character in kept]
+    if not inside:
+        return WordParts("", word, "")
+    return WordParts(word[: inside[0]], word[inside[0] : inside[-1] + 1], word[inside[-1] + 1 :])
 
 
 def fold_text(text: str) -> str:
@@ -25,9 +48,7 @@ def fold_without_punctuation(word: str) -> str:
     A word that is nothing but punctuation is kept.
     """
     folded = fold_text(word)
-    if folded.isalnum():
-        return folded
-    return re.sub(r"^\W+|(?<=\w)\W+$", "", folded) or folded
+    return folded if folded.isalnum() else split_off_punctuation(folded, kept="_").core
 
 
 def find_phrase(phrase: str, words: Sequence[str]) -> list[int]:

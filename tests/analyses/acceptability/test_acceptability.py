@@ -15,6 +15,7 @@ from tunable_models import tiny_masked
 
 from gardenpath import fetch_study
 from gardenpath.analyses.acceptability import TUNE_ACCEPTABILITY
+from gardenpath.analyses.acceptability.unigrams import _count_in_corpus
 from gardenpath.analyses.curves.declared import collect_declared_scores
 from gardenpath.errors import GardenpathError, log
 from gardenpath.pipeline.jobs.checking import fetch_and_check
@@ -88,6 +89,19 @@ acceptability: {{source: sentences.csv, unigrams: corpus.txt, methods: [{methods
         [-11, -5.5, -11 / (7 / 6) ** 0.8, -11 / (owls + 10), (owls + 10 - 11) / 2, -1],
     ]
     assert scores.to_numpy() == pytest.approx(np.array(expected), abs=1e-5)
+
+
+def test_words_that_differ_in_a_final_vowel_sign_are_counted_apart(write):
+    corpus = write("corpus.txt", "लड़का लड़का, लड़का। लड़की आई\n")
+    bits, n_unknown = _count_in_corpus(["लड़का", "लड़की।", "लड़के"], [str(corpus)])
+    assert bits == pytest.approx([math.log2(9 / 4), math.log2(9 / 2), math.log2(9)]) and n_unknown == 1
+
+
+def test_folds_have_no_effect_without_labels(write):
+    write("model.arpa", unigram_arpa({"owls": 1 / 2, "hunt": 1 / 8, "voles": 1 / 32}))
+    write("ratings.csv", "sentence,rating\nowls hunt voles,6.5\nowls hunt,5\nvoles owls,2\nhunt hunt,1.5\n")
+    study = "models: {name: m, type: ngram, source: model.arpa}\nacceptability: {source: ratings.csv, folds: 3}"
+    assert "'folds' has no effect, since no tested" in " ".join(run_jobs(write("study.yaml", study)).notes)
 
 
 def test_slor_takes_its_unigrams_from_wordfreq_by_default(results):
@@ -176,7 +190,7 @@ def test_a_study_with_ratings_alone_is_reported(folder, tmp_path):
     results = run_jobs(write_study(folder, study), ["report"], tmp_path / "out")
     assert "acceptability" not in results.tables
     assert results.tables["acceptability_ratings"]["ceiling"].to_numpy() == pytest.approx(1)
-    assert (tmp_path / "out/figures/acceptability-ratings.svg").exists()
+    assert (tmp_path / "out/figures/acceptability_ratings.svg").exists()
 
 
 def test_a_run_depends_on_its_own_settings_alone(folder, tmp_path):
@@ -186,8 +200,8 @@ def test_a_run_depends_on_its_own_settings_alone(folder, tmp_path):
         runs = [Path(output).parts[-2:] for output in plan.list_outputs(TUNE_ACCEPTABILITY)]
         return {run: [needs, plan.dump_run_settings(TUNE_ACCEPTABILITY, *run)] for run in runs}
 
-    before, run = dump(STUDY), ("bert", "seed-1")
-    assert list(before) == [run, ("bert", "seed-2")]
+    before, run = dump(STUDY), ("bert", "seed1")
+    assert list(before) == [run, ("bert", "seed2")]
     for old, new in [("seeds: 2", "seeds: 3"), ("logprob, slor, ", ""), ("method: holistic", "temperature: 2")]:
         assert dump(STUDY.replace(old, new))[run] == before[run]
     assert dump(STUDY.replace("0.01", "0.02"))[run] != before[run]
@@ -196,7 +210,7 @@ def test_a_run_depends_on_its_own_settings_alone(folder, tmp_path):
 def test_the_time_is_announced_and_a_leak_is_found_before_any_training(folder, monkeypatch):
     messages = []
     monkeypatch.setattr(log, "info", messages.append)
-    runs = [PlannedRun("tune_acceptability", "bert", f"seed-{seed}") for seed in (1, 2)]
+    runs = [PlannedRun("tune_acceptability", "bert", f"seed{seed}") for seed in (1, 2)]
     fetch_and_check(load_study(write_study(folder, STUDY)), runs)
     assert messages[-1].startswith("On this machine, fine-tuning will take about")
     assert "for 2 runs" in messages[-1]

@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 from probing_tasks import conllu_line, write_treebank
 
+from gardenpath.corpora.probing import span_sheets
 from gardenpath.corpora.probing.entities import read_entities
 from gardenpath.corpora.probing.reading import read_task
 from gardenpath.corpora.probing.settings import TaskSource
@@ -215,6 +216,32 @@ def test_a_span_is_found_where_its_script_lets_a_word_begin(write, sentence, spa
     assert spell(labelled) == [("x", span)] and labelled[0].examples[0].spans[0][0] == words_before
 
 
+@pytest.mark.parametrize(
+    ("last_row", "is_doubted"),
+    [
+        ("A vole hid.,x,2,3,", True),
+        ("A vole hid.,x,,,vole", True),
+        ("A vole hid.,x,3,,", False),
+        ("A b c,x,2,,b", False),
+    ],
+)
+def test_numbers_that_could_count_from_0_are_pointed_out(write, notes, last_row, is_doubted):
+    read_span_sheet(write("spans.csv", f"sentence,label,start,end,span\nThe owl hunts.,y,1,,\n{last_row}\n"))
+    assert len(notes) == is_doubted
+    assert all("line 2" in note and "starts at 'The' and not at 'owl'" in note for note in notes)
+
+
+def test_the_numbers_of_a_second_span_need_evidence_of_their_own(write, notes):
+    read_span_sheet(write("spans.csv", "sentence,label,start,start2\nThe owl hunts.,y,3,1\n"))
+    assert len(notes) == 1 and "under 'span2'" in notes[0]
+
+
+def test_a_sheet_of_spans_has_a_limit(write, monkeypatch):
+    monkeypatch.setattr(span_sheets, "MAX_ROWS", 1)
+    with pytest.raises(GardenpathError, match="more than the limit of 1 rows"):
+        read_span_sheet(write("spans.csv", "sentence,label,start\nOwls hunt.,x,1\nOwls hunt.,y,2\n"))
+
+
 def test_a_span_does_not_end_before_the_vowel_sign_of_its_last_letter(write):
     with pytest.raises(GardenpathError, match="is only part of a word"):
         read_span_sheet(write("spans.csv", "sentence,label,span\nलड़की आई,x,लड़क\n"))
@@ -229,7 +256,7 @@ def test_a_sheet_that_is_given_to_another_task_is_recognised(write, task):
 
 @pytest.mark.parametrize(("new_count", "expected"), [(1, []), (10, ["25% of the test examples"])])
 def test_test_labels_that_are_never_trained_on_are_pointed_out(write, notes, new_count, expected):
-    rows = [f"owl {n},{n % 2},1,train\n" for n in range(40)]
+    rows = [f"owl {n},{n % 2},2,train\n" for n in range(40)]
     rows += [f"vole {n},{'Plural' if n < new_count else n % 2},1,test\n" for n in range(40)]
     read_task(TaskSource(task="spans", source=str(write("a.csv", "sentence,label,start,split\n" + "".join(rows)))), 100)
     assert len(notes) == len(expected)

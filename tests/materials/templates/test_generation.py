@@ -81,9 +81,16 @@ def test_mistakes(pairs, old, new, complaint):
         pairs(old, new)
 
 
-def test_the_demos_material_is_what_its_templates_give():
+@pytest.mark.parametrize("line", ["circuit: Agreement", "predictions: 1 > 0", "grammatical: bad"])
+def test_a_key_that_cannot_act_is_pointed_out(pairs, notes, line):
+    assert pairs("items: 5", f"items: 5\n    {line}") == pairs()
+    assert len(notes) == 1 and f"'{line.split(':')[0]}' has no effect" in notes[0]
+
+
+def test_the_demos_material_is_what_its_templates_give(notes):
     files = generate_files(DEMO / "templates.yaml")
     assert files == {name: (DEMO / name).read_text("utf-8") for name in files}
+    assert not notes
     suites = demo_suites()
     assert {suite.circuit for suite in suites} == set(CIRCUITS)
     assert not {s.sentence.text for suite in suites for s in suite.stimuli} & set(files["corpus.txt"].splitlines())

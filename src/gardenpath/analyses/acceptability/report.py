@@ -122,7 +122,7 @@ def _show_ratings(results: Results[AcceptabilityKeys]) -> Iterator[Block]:
     if ceiling is not None:
         caption += " The dashed line is the noise ceiling."
     draw = partial(_draw_dots, results, charts.select_dots(whole, "row", "pearson"), "Pearson’s r", ceiling)
-    yield Chart("acceptability-ratings", caption, draw)
+    yield Chart("acceptability_ratings", caption, draw)
     yield format_table(
         "acceptability_ratings",
         f"Correlations with the mean ratings, {intervals}.",

@@ -53,7 +53,7 @@ def get_settings(study: AcceptabilityKeys) -> Acceptability:
 
 def list_runs(study: AcceptabilityKeys) -> list[Run]:
     settings = get_settings(study)
-    return [Run(f"seed-{seed}", {"seed": seed, "tuning": settings.dump_tuning()}) for seed in settings.seed_list]
+    return [Run(f"seed{seed}", {"seed": seed, "tuning": settings.dump_tuning()}) for seed in settings.seed_list]
 
 
 def find_idle_settings(study: AcceptabilityKeys) -> Iterator[IdleSetting]:

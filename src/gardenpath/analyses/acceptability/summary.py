@@ -26,6 +26,8 @@ _DECIMALS = 9  # Scores that differ by less are ties, which no threshold may par
 def summarise_judgments(job: SummaryJob[AcceptabilityKeys]) -> Summary:
     settings, stage = get_settings(job.study), job.get_stage(READ_LABELLED)
     sentences = stage.tables[tables.SENTENCES.name].set_index("sentence_id")
+    if settings.uses_probabilities and settings.find_changed(["folds"]) and sentences["acceptable"].isna().all():
+        log.warning("'folds' has no effect, since no tested sentence has a label. Leave it out.")
     scored = dict(list(job.tables[tables.JUDGMENTS.name].groupby(["model", "method"], sort=False)))
     parts, judged = [], []
     for model in job.models:

@@ -1,7 +1,6 @@
 """The step that finds how probable each word of the tested sentences is without any context."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -15,11 +14,11 @@ from gardenpath.errors import GardenpathError, log
 from gardenpath.io import datasets
 from gardenpath.io.files import read_text
 from gardenpath.stimuli.frequency import MANY_UNKNOWN_SHARE, look_up_zipf
+from gardenpath.stimuli.spelling import split_off_punctuation
 from gardenpath.text import STRAIGHT_QUOTES
 
 _ZIPF_OF_CERTAINTY = 9  # A word with a billion occurrences per billion words has a probability of 1.
 _ZIPF_OF_UNKNOWN = 1  # This is the lowest that wordfreq gives.
-_PUNCTUATION_AT_EDGES = re.compile(r"^[\W_]+|[\W_]+$")
 
 
 def tabulate_unigrams(job: Job[AcceptabilityKeys]) -> Stage[tables.UnigramFacts]:
@@ -68,4 +67,4 @@ def _count_in_corpus(words: Sequence[str], sources: Sequence[str]) -> tuple[list
 
 
 def _fold_word(word: str) -> str:
-    return _PUNCTUATION_AT_EDGES.sub("", word.translate(STRAIGHT_QUOTES)).casefold()
+    return split_off_punctuation(word.translate(STRAIGHT_QUOTES)).core.casefold()

@@ -49,7 +49,7 @@ def report_on_inductive_bias(results: Results[BiasKeys]) -> Contribution:
     if results.has(tables.BIAS.name):
         blocks += [Paragraph(warning, is_warning=True) for warning in _list_warnings(results)]
         draw = partial(draw_runs, results.select(tables.BIAS.name), charts.choose_looks(results.models))
-        blocks.append(Chart("inductive-bias", "The linguistic bias score of each run of fine-tuning.", draw))
+        blocks.append(Chart("inductive_bias", "The linguistic bias score of each run of fine-tuning.", draw))
     blocks += _format_tables(results)
     everyone = results.show_all_models()
     return Contribution(

@@ -1,7 +1,6 @@
 """The user's own sheet of labelled spans. Each row has a sentence, a label, and one span or two."""
 
 import re
-import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +12,10 @@ from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.io.sheets import Sheet, is_worksheet, read_sheet, warn_of_idle_sheet
 from gardenpath.labels import find_variants, quote_labels
 from gardenpath.prose import count_things
+from gardenpath.stimuli.spelling import is_word_character
 from gardenpath.text import Sentence, Span, check_length, is_written_without_spaces, normalise_spaces
 
+MAX_ROWS = 1_000_000
 _NAMES = {
     "sentence": ("sentence", "text"),
     "label": ("label",),
@@ -36,6 +37,8 @@ def read_span_sheet(file: Path, worksheet: str | None = None) -> list[LabelledSe
     sheet = read_sheet(file, [name for names in _NAMES.values() for name in names], worksheet)
     if worksheet is not None and not is_worksheet(sheet):
         warn_of_idle_sheet(worksheet)
+    if len(sheet.cells) > MAX_ROWS:
+        raise GardenpathError(f"{file} has more than the limit of {MAX_ROWS:,} rows. Keep a sample of its sentences.")
     cells = _read_cells(sheet)
     for first, second, *_ in find_variants(cells["label"].unique()):
         log.warning(f"{file}: {quote_labels([first, second])} count as two labels. If they are one, spell them alike.")
@@ -47,6 +50,8 @@ def read_span_sheet(file: Path, worksheet: str | None = None) -> list[LabelledSe
         check_length(text, place)
         spans = tuple(_locate_span(text, row, suffix, place) for suffix in suffixes)
         rows_of_text.setdefault(text, []).append(_Row(place, row["label"], row.get("split"), spans))
+    for suffix in suffixes:
+        _warn_if_count_may_start_at_zero(sheet, cells, suffix)
     labelled = [_label_sentence(text, rows) for text, rows in rows_of_text.items()]
     if repeats := len(sheet.cells) - sum(len(each.examples) for each in labelled):
         log.warning(f"{file}: an example counts once, so {count_things(repeats, 'repeated row')} had no effect.")
@@ -67,6 +72,27 @@ def _read_cells(sheet: Sheet) -> dict[str, pd.Series]:
         is_word_number = cells[role].str.fullmatch("(?:[1-9][0-9]{0,5})?")
         sheet.refuse(~is_word_number, columns[role], "is not the number of a word. Count the words from 1.")
     return cells
+
+
+def _warn_if_count_may_start_at_zero(sheet: Sheet, cells: dict[str, pd.Series], suffix: str) -> None:
+    """Numbers that count from 0 would put each label on the word before its own.
+
+    A sheet shows that they count from 1 if a row spells its span too, or if a span starts at its sentence's last word.
+    """
+    starts = cells.get(f"start{suffix}")
+    if starts is None or (starts == "").all():
+        return
+    is_numbered, words = starts != "", cells["sentence"].map(normalise_spaces).str.split()
+    is_spelled = cells.get(f"span{suffix}", "") != ""
+    if (is_numbered & is_spelled).any() or (starts == words.str.len().astype(str)).any():
+        return
+    position = int(is_numbered.argmax())
+    start, its_words = int(starts.iloc[position]), words.iloc[position]
+    log.warning(
+        f"{sheet.describe_place(position)}: the words were counted from 1, so this span starts at "
+        f"{quote_excerpt(its_words[start - 1])} and not at {quote_excerpt(its_words[start])}. If your numbers count "
+        f"from 0, add 1 to them. Otherwise, spell out one row's span under 'span{suffix}' to confirm them."
+    )
 
 
 def _find_columns(sheet: Sheet) -> dict[str, str]:
@@ -127,7 +153,7 @@ def _find_spelled_span(text: str, spelled: str, outer_words: list[Span | None], 
 def _is_inside_word(text: str, offset: int) -> bool:
     """A vowel sign or an accent belongs to its letter. A script without spaces does not show where its words end."""
     return 0 < offset < len(text) and all(
-        unicodedata.category(character)[0] in "LMN" and not is_written_without_spaces(character)
+        is_word_character(character) and not is_written_without_spaces(character)
         for character in text[offset - 1 : offset + 1]
     )
 

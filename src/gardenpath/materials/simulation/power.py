@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
 
 from gardenpath.analyses.linking.estimates.design_matrix import find_usable_rows
 from gardenpath.analyses.linking.estimates.effects import tabulate_effects
@@ -22,6 +21,7 @@ from gardenpath.human.measures.listing import TASKS
 from gardenpath.human.settings import Human, Task
 from gardenpath.materials.simulation.settings import Truth
 from gardenpath.materials.simulation.simulator import Materials, simulate_experiment
+from gardenpath.progress import ProgressBar
 from gardenpath.prose import join_with_and
 from gardenpath.stats.accuracy import ALL, compute_accuracies
 from gardenpath.stats.contrasts import Contrasts
@@ -151,13 +151,15 @@ def simulate_power(source: Materials, truth: Truth, plan: PlannedAnalysis, runs:
         log.warning(f"The simulated analysis differs from the study's: {'; '.join(plan.differences)}.")
     rng = np.random.default_rng(seed)
     effects = []
-    for _ in tqdm(range(runs), desc="Simulating", delay=3):
-        try:
-            effects.append(analyse_simulated(simulate_experiment(source, truth, rng), source.contrasts, plan))
-        except CannotFit as reason:
-            raise GardenpathError(
-                f"Such an experiment cannot be analysed: {reason}. Add participants or predictions."
-            ) from reason
+    try:
+        with ProgressBar(runs, desc="Simulating", unit="run", delay=3) as progress_bar:
+            for _ in range(runs):
+                effects.append(analyse_simulated(simulate_experiment(source, truth, rng), source.contrasts, plan))
+                progress_bar.update(1)
+    except CannotFit as reason:
+        raise GardenpathError(
+            f"Such an experiment cannot be analysed: {reason}. Add participants or predictions."
+        ) from reason
     return _summarise_runs(pd.concat(effects), plan.analysis.level).assign(
         participants=truth.participants,
         runs=runs,

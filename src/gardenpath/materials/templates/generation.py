@@ -4,7 +4,7 @@ import json
 import random
 from pathlib import Path
 
-from gardenpath.errors import GardenpathError
+from gardenpath.errors import GardenpathError, log
 from gardenpath.io.files import make_file_name
 from gardenpath.materials.templates.grammar import Template, read_grammar
 from gardenpath.stimuli.suites.suite import Items, Suite, infer_circuit
@@ -27,6 +27,8 @@ def generate_files(path: Path) -> dict[str, str]:
     corpus: list[str] = []
     for template in grammar.templates:
         place = f"{path}, template '{template.name}'"
+        for key, reason in template.find_idle_settings():
+            log.warning(f"{place}: '{key}' has no effect, since {reason}. Leave it out.")
         filler = Filler(template.slots, words, place)
         # The template's name is part of the seed, so that adding a template changes no other.
         rng = random.Random(f"{grammar.seed} {template.name}")

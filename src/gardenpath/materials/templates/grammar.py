@@ -1,12 +1,13 @@
 """The templates file, which says what sentences to generate."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
 from pydantic import Field, PositiveInt, model_validator
 
 from gardenpath.errors import suggest_spelling
-from gardenpath.io.settings import OneOrMore, Settings, Source, read_yaml, validate_settings
+from gardenpath.io.settings import IdleSetting, OneOrMore, Settings, Source, read_yaml, validate_settings
 from gardenpath.stimuli.templates.slots import MAX_SLOTS, Slots, check_slots_exist
 
 
@@ -45,6 +46,16 @@ class Template(Settings):
     def patterns(self) -> dict[str, list[str]]:
         """The pattern of each region, by condition. A pair has the conditions `good` and `bad`, of one region each."""
         return self.conditions or {"good": [str(self.good)], "bad": [str(self.bad)]}
+
+    def find_idle_settings(self) -> Iterator[IdleSetting]:
+        for keys, is_idle, reason in (
+            (["good", "bad"], self.conditions, "'conditions' gives the patterns"),
+            (["phenomenon"], self.regions, "the template makes a suite, and not pairs"),
+            (["predictions", "circuit"], not self.regions, "the template makes pairs, and not a suite"),
+            (["grammatical"], not self.corpus_sentences, "'corpus_sentences' is 0"),
+        ):
+            if is_idle:
+                yield from (IdleSetting(key, reason) for key in self.find_changed(keys))
 
     @model_validator(mode="after")
     def _check_consistency(self) -> Self:

@@ -4,8 +4,7 @@ scikit-learn's needs all rows in memory, and cannot stop on given validation dat
 """
 
 import math
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +15,7 @@ from torch.nn import functional
 
 from gardenpath.neural.full_precision import full_precision
 from gardenpath.neural.probes.row_files import Matrix, RowFile
+from gardenpath.neural.threads import limit_threads
 from gardenpath.ragged import Indexes
 
 _MAX_ITERATIONS = 300
@@ -27,17 +27,8 @@ _MIN_GAIN_NATS = 0.001
 _OVERFITTING_RATIO = 1.2
 _PATIENCE_ON_A_PLATEAU = 30
 _ROUNDING_ERROR = 1e-5  # A feature that varies by less than this share of the typical feature's size is constant.
-
-
-@contextmanager
-def _leave_cores_to_numpy() -> Iterator[None]:
-    """NumPy and PyTorch take turns on each chunk, and the idle threads of each would spin on the other's cores."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
+# NumPy and PyTorch take turns on each chunk, and the idle threads of each would spin on the other's cores.
+_TORCH_THREADS = 1
 
 
 @dataclass(frozen=True)
@@ -54,7 +45,7 @@ class LinearProbe:
             [(chunk @ self.weights + self.bias).argmax(1) == labels[place] for place, chunk in chunks]
         )
 
-    @_leave_cores_to_numpy()
+    @limit_threads(_TORCH_THREADS)
     def compute_bits(self, features: RowFile, rows: range, labels: Indexes) -> NDArray[np.float64]:
         """Return the surprisal of each row's label."""
         nats = []
@@ -86,7 +77,7 @@ class ProbeTrainer:
         self.mean, self.scale = measure_standardising(chunk for _, chunk in features.read_chunks(train))
 
     @full_precision()
-    @_leave_cores_to_numpy()
+    @limit_threads(_TORCH_THREADS)
     def fit(self, labels: Indexes, class_count: int, train: range | None = None) -> LinearProbe:
         """Run L-BFGS on the training rows, or on some of them, and return the iterate that validates best."""
         train = self.train if train is None else train

@@ -1,11 +1,10 @@
 """The words that may serve as distractors, and what is known about other strings of letters."""
 
 import fnmatch
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from importlib import resources
 from pathlib import Path
@@ -13,26 +12,26 @@ from pathlib import Path
 import numpy as np
 import wordfreq
 
-from gardenpath.errors import GardenpathError, log, quote_excerpt
-from gardenpath.io import sheets
+from gardenpath.errors import GardenpathError, log
 from gardenpath.io.files import read_text
 from gardenpath.materials.maze.distractors.spelling import has_only_letters, lacks_vowel, name_script
+from gardenpath.materials.maze.distractors.word_list import (
+    LOWEST_ZIPF,
+    MIN_LISTED_WORDS,
+    convert_to_zipf,
+    keep_highest_zipfs,
+    read_word_list,
+)
 from gardenpath.materials.maze.settings import MazeSettings
 from gardenpath.stimuli.frequency import MANY_UNKNOWN_SHARE
 from gardenpath.text import STRAIGHT_QUOTES
 
-LOWEST_ZIPF = 3.0  # That is once in a million words. Participants may not know rarer ones.
-MAX_LISTED_WORDS = 500_000
 MAX_EXCLUSION_BYTES = 2**20
-_MIN_LISTED_WORDS = 20
 _ENOUGH_TO_SHOW_SPELLING = 500
 _COMMON_ZIPF = 5.5  # Such a word, like `may` or `us`, is not read as the name or abbreviation that is spelled alike.
 _DICTIONARY_OF_LANGUAGE = {"fil": "tl", "sh": "hbs"}  # simplemma's codes, where they are not those of wordfreq
-_COUNT_NAMES = ("count", "frequency", "freq")
 # Spreadsheets, R and pandas read these as values, and would write something else back into the sheet for review.
 _READ_AS_VALUES = ("true", "false", "na", "nan", "null", "none", "inf", "wahr", "falsch", "vrai", "faux")
-_NUMBER = re.compile(r"[\d.]+")
-_TOTAL = re.compile(r"\b(tota+l[es]?|sum|summe|somme|suma|gesamt\w*)\b", re.IGNORECASE)
 _OWN_LISTS = resources.files(__package__) / "words"
 
 
@@ -71,7 +70,7 @@ class Lexicon:
     def look_up_zipf(self, word: str) -> float:
         """Return the word's Zipf frequency, or 0 if it is unknown."""
         folded = word.translate(STRAIGHT_QUOTES).casefold()
-        return self.listed[folded] if folded in self.listed else _convert_to_zipf(self.shares.get(folded, 0))
+        return self.listed[folded] if folded in self.listed else convert_to_zipf(self.shares.get(folded, 0))
 
     def is_word(self, text: str) -> bool:
         return text.casefold() in self.listed or text in self.dictionary or text in self.pool
@@ -100,26 +99,26 @@ def load_lexicon(settings: MazeSettings, stimulus_words: Iterable[str]) -> Lexic
         entries += _split_entries(read_text(Path(settings.exclude), MAX_EXCLUSION_BYTES))
     exclusions = Exclusions([*entries, *_READ_AS_VALUES])
 
-    listed = _read_word_list(Path(settings.word_list), shares) if settings.word_list else {}
+    listed = read_word_list(Path(settings.word_list), shares) if settings.word_list else {}
     pool = {word: zipf for word, zipf in listed.items() if word not in exclusions}
-    if sum(word == word.lower() for word in pool) < _MIN_LISTED_WORDS:  # The capitals are only the list's style.
-        pool = _keep_highest((word.lower(), zipf) for word, zipf in pool.items())
-    if settings.word_list and len(pool) < _MIN_LISTED_WORDS:
+    if sum(word == word.lower() for word in pool) < MIN_LISTED_WORDS:  # The capitals are only the list's style.
+        pool = keep_highest_zipfs((word.lower(), zipf) for word, zipf in pool.items())
+    if settings.word_list and len(pool) < MIN_LISTED_WORDS:
         raise GardenpathError(
-            f"{settings.word_list} has {len(pool)} words that can be distractors. List at least {_MIN_LISTED_WORDS}, "
+            f"{settings.word_list} has {len(pool)} words that can be distractors. List at least {MIN_LISTED_WORDS}, "
             "and better some thousands."
         )
     sample = pool
     if len(pool) < _ENOUGH_TO_SHOW_SPELLING and shares:
         sample = _select_common_words(shares, dictionary, exclusions, language)
-        if len(sample) < _MIN_LISTED_WORDS:
+        if len(sample) < MIN_LISTED_WORDS:
             raise GardenpathError(f"{settings.exclude} excludes nearly every word. Check its entries with a *.")
         if not dictionary and not pool:
             log.warning(
                 f"gardenpath has no dictionary of the language '{language}', so some distractors may be names. "
                 "Reject them in the review sheet, or give your own words with --word-list."
             )
-    folded = _keep_highest((word.casefold(), zipf) for word, zipf in listed.items())
+    folded = keep_highest_zipfs((word.casefold(), zipf) for word, zipf in listed.items())
     spelling_sample = [word.lower() for word in sample if has_only_letters(word)]
     lexicon = Lexicon(pool or sample, spelling_sample, folded, shares, dictionary, exclusions)
     if shares:
@@ -137,10 +136,6 @@ def _load_dictionary(language: str) -> Mapping[str, str]:
     return DefaultDictionaryFactory().get_dictionary(code) if code in SUPPORTED_LANGUAGES else {}
 
 
-def _convert_to_zipf(share: float) -> float:
-    return round(math.log10(share) + 9, 2) if share > 0 else 0.0
-
-
 def _read_own_list(name: str) -> list[str]:
     files = {file.name: file for file in _OWN_LISTS.iterdir()}
     return _split_entries(files[name].read_text("utf-8")) if name in files else []
@@ -155,7 +150,7 @@ def _select_common_words(
 ) -> dict[str, float]:
     """Return wordfreq's common words without names and abbreviations. It has them all in lower case."""
     lowest_share = 10 ** (LOWEST_ZIPF - 9)
-    words = {word: _convert_to_zipf(share) for word, share in shares.items() if share >= lowest_share}
+    words = {word: convert_to_zipf(share) for word, share in shares.items() if share >= lowest_share}
     words = {word: zipf for word, zipf in words.items() if has_only_letters(word) and not lacks_vowel(word)}
     # A script counts if it has a tenth of the words. Japanese has three, and every language has some English.
     scripts = {script for script, count in Counter(map(name_script, words)).items() if count > len(words) / 10}
@@ -178,84 +173,8 @@ def _select_common_words(
     }
 
 
-def _read_word_list(path: Path, shares: Mapping[str, float]) -> dict[str, float]:
-    """Read a word on each line, or a table with the column `word` and perhaps `zipf` or `count`."""
-    names = ("word", "zipf", *_COUNT_NAMES)
-    content = sheets.read_content(path, names)
-    if isinstance(content, str) and not re.search(r"[,;\t]", content[:10_000]):
-        words, zipfs = [word.strip('"') for word in content.split()], None
-        if words and words[0].lower() in ("word", "words"):
-            del words[0]
-        numbers = [word for word in words if _NUMBER.fullmatch(word)]
-        if len(numbers) > len(words) / 4:
-            raise GardenpathError(
-                f"{path} has numbers, like {quote_excerpt(numbers[0])}, and no header that says what they are. Save it "
-                "as a CSV table with the column 'word', and 'count' or 'zipf'."
-            )
-    else:
-        sheet = sheets.parse_table(content, path, names) if isinstance(content, str) else content
-        sheet = _drop_total(sheet)
-        words, zipfs = sheet.cells[sheet.require("word", "the words")].tolist(), _read_frequencies(sheet)
-        if zipfs is None and shares:
-            log.warning(f"{path} has no column 'count' or 'zipf', so its words get the frequencies of wordfreq.")
-    if len(words) > MAX_LISTED_WORDS:
-        raise GardenpathError(f"{path} has more than the limit of {MAX_LISTED_WORDS:,} words. Leave out the rarest.")
-    if zipfs is None:
-        if not shares:
-            log.warning(f"{path} gives no frequencies, so distractors match only in length. Add a column 'count'.")
-        zipfs = [max(_convert_to_zipf(shares.get(word.casefold(), 0)), LOWEST_ZIPF - 1) for word in words]
-    unusable = [word for word in words if not has_only_letters(word)]
-    if unusable:
-        log.warning(
-            f"{path}: {len(unusable):,} entries were left out, since they are not made of letters alone, like "
-            f"{quote_excerpt(unusable[0])}."
-        )
-    return _keep_highest((word, zipf) for word, zipf in zip(words, zipfs, strict=True) if has_only_letters(word))
-
-
-def _keep_highest(entries: Iterable[tuple[str, float]]) -> dict[str, float]:
-    """A list may have a word several times, as for each part of speech. Its commonest use counts."""
-    zipfs: dict[str, float] = {}
-    for word, zipf in entries:
-        zipfs[word] = max(zipf, zipfs.get(word, zipf))
-    return zipfs
-
-
-def _drop_total(sheet: sheets.Sheet) -> sheets.Sheet:
-    """Leave out a row that sums the counts. It would be the commonest word, and would halve all other shares."""
-    words, column = sheet.cells[sheet.require("word", "the words")], sheet.find(_COUNT_NAMES)
-    if column is None or len(words) <= _MIN_LISTED_WORDS:
-        return sheet
-    counts = sheet.read_numbers(column).fillna(0).to_numpy()
-    top = int(counts.argmax())
-    others = counts.sum() - counts[top]
-    # The total of a corpus is larger than the sum if the rarest words were cut off.
-    is_named_so = _TOTAL.search(words.iloc[top]) and counts[top] > others
-    if not (is_named_so or math.isclose(counts[top], others, rel_tol=1e-3)):
-        return sheet
-    log.warning(f"{sheet.describe_place(top)}: {quote_excerpt(words.iloc[top])} is a total, and was left out.")
-    return replace(sheet, cells=sheet.cells.drop(index=sheet.cells.index[top]))
-
-
-def _read_frequencies(sheet: sheets.Sheet) -> list[float] | None:
-    zipf_column, count_column = sheet.find(["zipf"]), sheet.find(_COUNT_NAMES)
-    column = zipf_column or count_column
-    if column is None:
-        return None
-    numbers = sheet.read_numbers(column)
-    sheet.refuse(~(numbers > 0), column, "is not a frequency. Give each word a number above 0.")
-    if zipf_column:
-        sheet.refuse(
-            numbers > 9, column, "is too high for a Zipf frequency. If it is a count, name the column 'count'."
-        )
-        return list(numbers)
-    if sheets.fold_name(column) != "count" and numbers.max() <= 9 and (numbers % 1 != 0).any():
-        raise GardenpathError(f"{sheet.path}: '{column}' could hold logarithms. Rename it 'zipf' or 'count'.")
-    return list(np.log10(numbers / numbers.sum()) + 9)
-
-
 def _warn_of_other_language(lexicon: Lexicon, stimulus_words: Iterable[str], language: str) -> None:
-    zipfs = [_convert_to_zipf(lexicon.shares.get(word.casefold(), 0)) for word in set(stimulus_words) if word.isalpha()]
+    zipfs = [convert_to_zipf(lexicon.shares.get(word.casefold(), 0)) for word in set(stimulus_words) if word.isalpha()]
     # The lists of wordfreq hold many foreign words, but as very rare ones.
     if zipfs and np.mean(np.array(zipfs) < LOWEST_ZIPF - 1) > MANY_UNKNOWN_SHARE:
         log.warning(f"Many words of the stimuli are unknown in the language '{language}'. Name theirs with --language.")

@@ -2,25 +2,12 @@
 
 import unicodedata
 from itertools import groupby
-from typing import NamedTuple
+
+from gardenpath.stimuli.spelling import split_off_punctuation
 
 # These are Latin, Cyrillic and Greek vowels without their accents. Other scripts are not divided in this way.
 _VOWELS = frozenset("aeiouyæøœı" + "аеиоуыэюяіє" + "αεηιουω")
 _SCRIPTS_WITH_VOWELS = ("LATIN", "CYRILLIC", "GREEK")
-
-
-class WordParts(NamedTuple):
-    opening: str
-    core: str
-    closing: str
-
-
-def split_off_punctuation(word: str) -> WordParts:
-    """Return the marks before the word's first letter or digit, the word itself, and the marks after it."""
-    inside = [place for place, character in enumerate(word) if unicodedata.category(character)[0] in "LMN"]
-    if not inside:
-        return WordParts("", word, "")
-    return WordParts(word[: inside[0]], word[inside[0] : inside[-1] + 1], word[inside[-1] + 1 :])
 
 
 def get_core(word: str) -> str:

@@ -44,8 +44,8 @@ def read_own_copy(path: Path) -> bytes:
     content = b"" if file.is_dir() else read_bytes(file, _MAX_LIBRARY_BYTES)
     if b"var jsPsychModule" not in content[:1000]:
         raise GardenpathError(
-            f"{path} is not jsPsych 8 for browsers. Unpack its release or its package for npm, and name the folder "
-            "that holds dist/ with --jspsych."
+            f"{path} is not jsPsych 8 for browsers. Unpack its release, and name the folder that holds dist/ with "
+            "--jspsych."
         )
     return content
 

@@ -160,7 +160,7 @@ def _plant_effects(sizes: Floats, noise: Noise, region: str, stimuli: Stimuli, l
 
 
 def _subtract_slowness_variance(noise: Noise, condition_ms: Floats, stimuli: Stimuli) -> Noise:
-    """Return the noise with the participants' slopes that are left to draw, since slow readers have larger effects.
+    """Return the noise with the participants' slopes that are left to draw, since slowness enlarges effects too.
 
     If slowness has the mean 1 and the SD c, then slowness × (effect + slope) has the variance c² effect² + (1 + c²)
     var(slope). That is to be the stated variance.

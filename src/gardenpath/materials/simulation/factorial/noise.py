@@ -2,7 +2,7 @@
 
 A time is shifted lognormal: (1 − s) m + (s m + d) L. Here m adds the participant's and the item's intercepts to the
 mean, d is what the condition and the slopes add, L is lognormal with the mean 1, and s is the tail's share of the time.
-So the expected time is m + d, and slow readers vary more than fast ones.
+So the expected time is m + d, and slow participants vary more than fast ones.
 
 An effect lengthens the tail, as it does in real data. If it moved all times alike, its size on the log scale would be
 about half as large again as in the SAP Benchmark, and the power on log times would be far too high.

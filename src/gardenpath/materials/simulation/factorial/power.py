@@ -96,7 +96,7 @@ def simulate_power(plan: Plan, sizes: Sequence[tuple[int, int]], runs: int, seed
     schedule = [_Run(*size, number) for number, size in product(range(runs), sorted(sizes, reverse=True))]
     results, notes = [], []
     with (
-        ProgressBar(len(schedule), desc="Simulating", unit=" experiments", delay=2, smoothing=0) as bar,
+        ProgressBar(len(schedule), desc="Simulating", unit="run", delay=2, smoothing=0) as progress_bar,
         closing(_run_all(plan, schedule, seed, jobs)) as outcomes,
     ):
         for count, (run, outcome) in enumerate(zip(schedule, outcomes, strict=True), 1):
@@ -105,7 +105,7 @@ def simulate_power(plan: Plan, sizes: Sequence[tuple[int, int]], runs: int, seed
                 results.append(outcome.tests.assign(**run._asdict()))
             if not results and count == min(runs, _RUNS_BEFORE_GIVING_UP) * len(sizes):
                 raise GardenpathError(f"No simulated experiment could be analysed. {' '.join(notes[:2])}")
-            bar.update(1)
+            progress_bar.update(1)
     for note in notes[:_MAX_NOTES]:
         log.warning(f"In a simulated experiment: {note}")
     return _summarise_runs(plan, schedule, pd.concat(results))
