@@ -122,6 +122,11 @@ def test_the_published_grid_has_the_published_number_of_runs(write_study):
     assert [count_inoculating(share, 10_000) for share in study.inductive_bias.inoculation] == [0, 10, 30, 100]
 
 
+def test_a_bare_list_of_tasks_stands_for_the_whole_section(write_study, write):
+    bare = write("bare.yaml", json.dumps({"models": [MASKED], "inductive_bias": ["npi", "tense"]}))
+    assert load_study(bare).inductive_bias == load_study(write_study(tasks=["npi", "tense"])).inductive_bias
+
+
 def test_adding_a_task_an_inoculation_or_a_seed_leaves_the_other_runs_as_they_are(write_study):
     before = list(list_runs(load_study(write_study(tasks="position_vs_length", seeds=1))))
     after = list(list_runs(load_study(write_study(tasks=["npi", "position_vs_length"], inoculation=[10, 0], seeds=2))))
@@ -138,7 +143,7 @@ def test_an_inoculation_that_cannot_be_had_is_refused(inoculation, complaint):
     ("settings", "complaint"),
     [
         ({"tasks": "reflexives"}, "no task 'reflexives'. Did you mean 'reflexive'"),
-        ({"tasks": ["structural", "npi"]}, "'npi' is listed twice"),
+        ({"tasks": ["structural", "npi"]}, "two tasks are called 'npi'"),
         ({"tasks": "data/npi.csv"}, "the name 'npi' is taken"),
         ({"tasks": {"name": "npi", "sheet": "one"}}, "'sheet' chooses a worksheet"),
         ({"tasks": []}, "at least 1"),

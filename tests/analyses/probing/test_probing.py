@@ -67,7 +67,7 @@ def test_a_probe_has_all_its_controls(results):
     assert probes["word_accuracy"].between(5 / 7, 0.95).all()  # A noun's label depends on its place.
     np.testing.assert_allclose(probes["selectivity"], probes["accuracy"] - probes["control_accuracy"])
     np.testing.assert_allclose(results.select("probe_controls", control="control")["margin"], probes["selectivity"])
-    assert set(probes["n_oov"]) == {0} and results.find_row("probe_tasks")["seen_test_examples"] == 0
+    assert set(probes["n_oov"]) == {0} and results.find_row("probe_tasks")["n_seen_test_examples"] == 0
     assert results.notes == ["gpt2: Its last layer is 2, so it was not probed at 5."]
     scores = collect_declared_scores(results.tables)
     assert scores[scores["benchmark"] == "probing-dependencies"]["score"].item() in list(probes["accuracy"])
@@ -75,7 +75,7 @@ def test_a_probe_has_all_its_controls(results):
 
 def test_a_task_compresses_better_than_its_control(results):
     task, control = (results.find_row("code_lengths", layer=2, labels=labels) for labels in ("task", "control"))
-    assert task["uniform_bits"] == pytest.approx(results.find_row("probe_tasks")["train_examples"] * math.log2(6))
+    assert task["uniform_bits"] == pytest.approx(results.find_row("probe_tasks")["n_train_examples"] * math.log2(6))
     assert task["low"] < task["compression"] == pytest.approx(task["uniform_bits"] / task["code_bits"])
     assert task["compression"] > control["compression"] > 1
 
@@ -208,7 +208,8 @@ def test_each_task_finds_its_source_and_adding_one_repeats_no_run(tmp_path):
     assert [task.chosen_source for task in study.probing.tasks] == ["gum", "uner-ewt", "gum", "ud-ewt"]
     assert list_linear_runs(study)[0] == list_linear_runs(load(source="gum"))[0]
     assert load(source="own.iob2", tasks="entities").probing.tasks[0].source == str(tmp_path / "own.iob2")
-    for probing, message in [({"tasks": ["upos", "upos"]}, "two tasks"), ({"models": "mm"}, "Did you mean 'm'")]:
+    repeated = ["upos", {"task": "xpos", "name": "UPOS"}]
+    for probing, message in [({"tasks": repeated}, "two tasks"), ({"models": "mm"}, "Did you mean 'm'")]:
         with pytest.raises(gardenpath.GardenpathError, match=message):
             load(**probing)
 

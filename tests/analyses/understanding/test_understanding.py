@@ -1,6 +1,7 @@
 """WiC, COPA and BoolQ, on model-written items that a tiny network can learn."""
 
 import json
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -17,6 +18,7 @@ from gardenpath.analyses.curves.declared import collect_declared_scores
 from gardenpath.analyses.jobs import Job
 from gardenpath.analyses.understanding import public_tasks
 from gardenpath.analyses.understanding.examples import read_examples
+from gardenpath.analyses.understanding.report import report_on_understanding
 from gardenpath.analyses.understanding.settings import (
     TaskSource,
     Understanding,
@@ -65,6 +67,7 @@ def test_tasks_go_from_files_to_a_report(write, tmp_path):
     scores = read_table(tmp_path / "out/tables/understanding.csv").set_index("task")
     predictions = results.select("understanding_predictions")
     assert predictions.query("task == 'boolq' and seed == 2")["label"].tolist() == [row["label"] for row in boolq[:20]]
+    assert ((predictions["probability"] > 0.5) == (predictions["predicted"] == 1)).all()
     means = (predictions["predicted"] == predictions["label"]).groupby(predictions["task"]).mean()
     np.testing.assert_allclose(scores["accuracy"], means[scores.index])
     assert (scores["accuracy"] > 0.9).all() and scores["majority"].tolist() == [0.75, 0.5]
@@ -78,6 +81,8 @@ def test_tasks_go_from_files_to_a_report(write, tmp_path):
     page = (tmp_path / "out/report.html").read_text("utf-8")
     assert 'download="understanding.pdf"' in page and "cut off in up to 3 test items" in page
     assert "n was left out of fine-tuning" in page
+    unshown = report_on_understanding(replace(results, hidden=frozenset(["bert"])))
+    assert not unshown.sections and unshown.claims and "understanding_copa_accuracy" in unshown.numbers["bert"]
 
 
 def test_the_inputs_that_are_counted_as_cut_are_those_that_fine_tuning_cuts_and_no_question_is(tmp_path):

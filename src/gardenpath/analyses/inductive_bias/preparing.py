@@ -6,7 +6,7 @@ from statistics import fmean
 import pandas as pd
 
 from gardenpath.analyses.inductive_bias.sentences import tabulate_sentences
-from gardenpath.analyses.inductive_bias.settings import BiasKeys
+from gardenpath.analyses.inductive_bias.settings import BiasKeys, get_settings
 from gardenpath.analyses.inductive_bias.tables import SENTENCES, BiasFacts, TaskSize
 from gardenpath.analyses.inductive_bias.tasks.building import build_task
 from gardenpath.analyses.inductive_bias.tasks.entries import TaskEntry
@@ -14,13 +14,13 @@ from gardenpath.analyses.inductive_bias.tasks.names import STRUCTURAL_TASKS
 from gardenpath.analyses.inductive_bias.tasks.structural import list_structural_files
 from gardenpath.analyses.inductive_bias.tasks.task import PARTS, Amounts, Task
 from gardenpath.analyses.jobs import Job, Stage
+from gardenpath.analyses.stimulus_files import list_checksums
 from gardenpath.errors import log
-from gardenpath.io.files import compute_checksum
 from gardenpath.stimuli.linguists_marks import MarkRemover
 
 
 def prepare_tasks(job: Job[BiasKeys]) -> Stage[BiasFacts]:
-    settings = job.study.get_inductive_bias()
+    settings = get_settings(job.study)
     sentences = []
     facts = BiasFacts(sizes={}, checksums={})
     for entry in settings.tasks_with_controls:
@@ -31,7 +31,7 @@ def prepare_tasks(job: Job[BiasKeys]) -> Stage[BiasFacts]:
         _warn_of_unused_and_missing_sentences(entry.name, task, amounts)
         sentences.append(tabulate_sentences(task, PARTS).assign(task=entry.name, origin=_name_origin(entry)))
         facts["sizes"][entry.name] = _measure_task(task)
-        facts["checksums"] |= {f"{file.parent.name}/{file.name}": compute_checksum(file) for file in _list_files(entry)}
+        facts["checksums"] |= list_checksums(_list_files(entry))
     return Stage({SENTENCES.name: pd.concat(sentences, ignore_index=True)[SENTENCES.column_names]}, facts)
 
 
@@ -62,7 +62,7 @@ def _measure_task(task: Task) -> TaskSize:
     )
 
 
-def _list_files(entry: TaskEntry) -> list[Path]:
+def _list_files(entry: TaskEntry) -> list[str]:
     if entry.name in STRUCTURAL_TASKS:
-        return list(list_structural_files(entry.name).values())
-    return [Path(file) for file in (entry.source, entry.vocabulary) if file]
+        return [str(file) for file in list_structural_files(entry.name).values()]
+    return [file for file in (entry.source, entry.vocabulary) if file]

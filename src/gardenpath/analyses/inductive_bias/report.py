@@ -5,7 +5,7 @@ from functools import partial
 
 from gardenpath.analyses.inductive_bias import tables
 from gardenpath.analyses.inductive_bias.figure import describe_inoculation, draw_runs
-from gardenpath.analyses.inductive_bias.settings import BiasKeys
+from gardenpath.analyses.inductive_bias.settings import BiasKeys, get_settings
 from gardenpath.analyses.inductive_bias.summary import MIN_CHECK_ACCURACY, MIN_CONTROL_MCC
 from gardenpath.analyses.inductive_bias.tasks.names import (
     BUILT_IN_TASKS,
@@ -62,7 +62,7 @@ def report_on_inductive_bias(results: Results[BiasKeys]) -> Contribution:
 
 
 def _list_tasks(results: Results[BiasKeys]) -> list[str]:
-    return [entry.name for entry in results.study.get_inductive_bias().tasks_with_controls]
+    return [entry.name for entry in get_settings(results.study).tasks_with_controls]
 
 
 def _list_missing_controls(results: Results[BiasKeys]) -> list[str]:
@@ -87,8 +87,8 @@ def _list_warnings(results: Results[BiasKeys]) -> Iterator[str]:
 def _format_tables(results: Results[BiasKeys]) -> Iterator[Display]:
     task = {**MODEL_COLUMN, "Task": show_text("task")}
     inoculation = {"Inoculating sentences": show_number("n_inoculating")}
-    pair_accuracy = {"Pairs right (%)": show_number("pair_accuracy", 1, scale=100)}
-    check_accuracy = {"Right on training-like sentences (%)": show_number("check_accuracy", 1, scale=100)}
+    pair_accuracy = {"Accuracy on pairs": show_number("pair_accuracy", 3)}
+    check_accuracy = {"Accuracy on training-like sentences": show_number("check_accuracy", 3)}
     origin = {"Sentences from": show_text("origin")}
     yield format_table(
         tables.MEDIANS.name,
@@ -152,7 +152,7 @@ def _state_biases(results: Results[BiasKeys], model: str) -> Iterator[str]:
 
 
 def _describe_method(results: Results[BiasKeys]) -> Iterator[Claim]:
-    settings, tasks = results.study.get_inductive_bias(), _list_tasks(results)
+    settings, tasks = get_settings(results.study), _list_tasks(results)
     opening = "We tested inductive bias on"
     if structural := [task for task in tasks if task in STRUCTURAL_TASKS]:
         text = f"{opening} the structural-bias data ({', '.join(structural)}), {_describe_sizes(results, structural)}"

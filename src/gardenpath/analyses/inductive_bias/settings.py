@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, PositiveInt, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, field_validator
 
 from gardenpath.analyses.inductive_bias.tasks.entries import TaskEntry
 from gardenpath.analyses.inductive_bias.tasks.names import (
@@ -17,6 +17,7 @@ from gardenpath.analyses.inductive_bias.tasks.names import (
 from gardenpath.analyses.inductive_bias.tasks.task import Amounts
 from gardenpath.analyses.interface import Run
 from gardenpath.analyses.keys import CommonKeys
+from gardenpath.analyses.task_lists import refuse_repeated_names, wrap_bare_tasks
 from gardenpath.io.settings import IdleSetting, OneOrMore
 from gardenpath.models.tuning.settings import Tuning
 
@@ -69,9 +70,7 @@ class InductiveBias(Tuning):
     @field_validator("tasks")
     @classmethod
     def _check_names_differ(cls, entries: list[TaskEntry]) -> list[TaskEntry]:
-        names = [entry.name.casefold() for entry in entries]
-        if len(set(names)) < len(names):
-            raise ValueError(f"the task '{max(names, key=names.count)}' is listed twice. Remove or rename one.")
+        refuse_repeated_names(entry.name for entry in entries)
         return entries
 
     @field_validator("inoculation")
@@ -96,16 +95,18 @@ class InductiveBias(Tuning):
 
 
 class BiasKeys(CommonKeys):
-    inductive_bias: InductiveBias | None = None
+    inductive_bias: Annotated[InductiveBias, BeforeValidator(wrap_bare_tasks)] | None = None
 
-    def get_inductive_bias(self) -> InductiveBias:
-        assert self.inductive_bias is not None
-        return self.inductive_bias
+
+def get_settings(study: BiasKeys) -> InductiveBias:
+    """Return the section of a study that is known to have it."""
+    assert study.inductive_bias is not None
+    return study.inductive_bias
 
 
 def list_runs(study: BiasKeys) -> Iterator[Run]:
     """Yield a run for each task, inoculation and seed. Adding one of those repeats as few other runs as it can."""
-    settings = study.get_inductive_bias()
+    settings = get_settings(study)
     for entry in settings.tasks_with_controls:
         amounts = settings.get_amounts(entry.name)
         for inoculation in amounts.inoculations:

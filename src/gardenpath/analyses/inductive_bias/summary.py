@@ -32,7 +32,10 @@ def tabulate_scores(runs: pd.DataFrame, predictions: pd.DataFrame) -> Tables:
     for run in runs.to_dict("records"):
         rows = predictions_by_run.get_group(tuple(run[column] for column in key))
         test = rows[rows["part"] == "test"]
-        run |= {"n_test": len(test), "check_accuracy": scores.compute_check_accuracy(rows[rows["part"] == "check"])}
+        run |= {
+            "n_sentences": len(test),
+            "check_accuracy": scores.compute_check_accuracy(rows[rows["part"] == "check"]),
+        }
         if run["task"] in CONTROL_TASKS:
             mcc = scores.compute_control_mcc(test)
             controls.append(run | {"mcc": mcc, "passed": mcc > MIN_CONTROL_MCC - _ROUNDING_ERROR})

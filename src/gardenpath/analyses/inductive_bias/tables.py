@@ -28,7 +28,7 @@ _ORIGIN = Column(
 )
 _INOCULATION = Column("inoculation", float, "The share (below 1) or the number of training sentences that inoculate.")
 _N_INOCULATING = Column("n_inoculating", int, "The number of training sentences on which the two rules conflict.")
-_N_TEST = Column("n_test", int, "The number of test sentences.")
+_N_SENTENCES = Column("n_sentences", int, "The number of test sentences.")
 _CHECK_ACCURACY = Column(
     "check_accuracy", float, "The accuracy on unseen sentences like those of training, as a mean over the two labels."
 )
@@ -54,7 +54,7 @@ BIAS = TableContract(
         _CHECK_ACCURACY,
         Column("left_out_because", str, "Why the run is not kept."),
         _N_INOCULATING,
-        _N_TEST,
+        _N_SENTENCES,
         _ORIGIN,
     ),
 )
@@ -87,7 +87,7 @@ CONTROLS = TableContract(
         Column("passed", bool, "Whether the MCC is at least 0.7."),
         Column("mcc", float, "The Matthews correlation of the predictions with the feature, on the test sentences."),
         _CHECK_ACCURACY,
-        _N_TEST,
+        _N_SENTENCES,
         _ORIGIN,
     ),
 )

@@ -60,7 +60,7 @@ def measure_erasure(job: RunJob[ProbingKeys]) -> Tables:
             **(_probe_again(task, states, settings, erasers[condition], level) if condition in erasers else {}),
             "n_tokens": len(predicted),
             "source": Path(settings.chosen_source).name,
-            "train_examples": len(task.train),
+            "n_train_examples": len(task.train),
         }
         rows.append(row)
     return {tables.ERASURE.name: pd.DataFrame(rows)}

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_
 
 from gardenpath.analyses.interface import Run
 from gardenpath.analyses.keys import CommonKeys
+from gardenpath.analyses.task_lists import refuse_repeated_names
 from gardenpath.corpora.probing.settings import (
     DEFAULT_SENTENCES,
     DEFAULT_SOURCE,
@@ -55,10 +56,8 @@ class Probing(Settings):
         return content | {"tasks": [_add_source(entry, content.get("source")) for entry in entries]}
 
     @model_validator(mode="after")
-    def _check_tasks_differ(self) -> Self:
-        labels = [task.label for task in self.tasks]
-        if repeated := [label for label in labels if labels.count(label) > 1]:
-            raise ValueError(f"two tasks are called '{repeated[0]}'. Remove one, or give it a 'name' of its own.")
+    def _check_names_differ(self) -> Self:
+        refuse_repeated_names(task.label for task in self.tasks)
         return self
 
 
@@ -91,6 +90,12 @@ class ProbingKeys(CommonKeys):
         return self
 
 
+def get_settings(study: ProbingKeys) -> Probing:
+    """Return the section of a study that is known to have it."""
+    assert study.probing is not None
+    return study.probing
+
+
 def _add_source(entry: Any, source: Any) -> Any:
     """One of our datasets gives way to a task's usual one, since no other has its labels. A file is always read."""
     task = {"task": entry} if isinstance(entry, str) else entry
@@ -114,14 +119,14 @@ def list_linear_runs(study: ProbingKeys) -> list[Run]:
 
 
 def list_edge_runs(study: ProbingKeys) -> list[Run]:
-    return _list_runs(study, {"edge_updates"}) if study.probing and study.probing.edge_probe else []
+    return _list_runs(study, {"edge_updates"}) if get_settings(study).edge_probe else []
 
 
 def _list_runs(study: ProbingKeys, keys: set[str]) -> list[Run]:
     """A run's settings are those of a `Probing` with one task."""
-    assert study.probing is not None
-    shared = study.probing.model_dump(mode="json", include=_OF_EVERY_RUN | keys)
-    return [Run(task.label, shared | {"tasks": [task.model_dump(mode="json")]}) for task in study.probing.tasks]
+    probing = get_settings(study)
+    shared = probing.model_dump(mode="json", include=_OF_EVERY_RUN | keys)
+    return [Run(task.label, shared | {"tasks": [task.model_dump(mode="json")]}) for task in probing.tasks]
 
 
 def find_idle_settings(study: ProbingKeys) -> Iterator[IdleSetting]:

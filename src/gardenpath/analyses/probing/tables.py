@@ -13,12 +13,12 @@ class TaskSummary(TypedDict):
     task: str
     source: str
     n_labels: int
-    train_sentences: int
-    train_examples: int
-    valid_sentences: int
-    test_sentences: int
-    test_examples: int
-    seen_test_examples: int
+    n_train_sentences: int
+    n_train_examples: int
+    n_valid_sentences: int
+    n_test_sentences: int
+    n_test_examples: int
+    n_seen_test_examples: int
 
 
 class ProbingFacts(TypedDict):
@@ -62,12 +62,12 @@ PROBE_TASKS = TableContract(
         _TASK,
         Column("source", str, "The dataset or file from which the task was read."),
         Column("n_labels", int, "The number of different labels in the sentences that were used."),
-        Column("train_sentences", int, "The number of sentences on which probes were trained."),
-        Column("train_examples", int, "The number of labelled words, spans or pairs in those sentences."),
-        Column("valid_sentences", int, "The number of sentences that decided when training stopped."),
-        Column("test_sentences", int, "The number of sentences on which probes were tested."),
-        Column("test_examples", int, "The number of labelled words, spans or pairs in those sentences."),
-        Column("seen_test_examples", int, "The number of test examples whose sentence is also a training sentence."),
+        Column("n_train_sentences", int, "The number of sentences on which probes were trained."),
+        Column("n_train_examples", int, "The number of labelled words, spans or pairs in those sentences."),
+        Column("n_valid_sentences", int, "The number of sentences that decided when training stopped."),
+        Column("n_test_sentences", int, "The number of sentences on which probes were tested."),
+        Column("n_test_examples", int, "The number of labelled words, spans or pairs in those sentences."),
+        Column("n_seen_test_examples", int, "The number of test examples whose sentence is also a training sentence."),
     ),
 )
 PROBES = TableContract(
@@ -177,7 +177,7 @@ ERASURE = TableContract(
         _MAJORITY,
         Column("n_tokens", int, "The number of tokens that were predicted."),
         Column("source", str, "The dataset or file from which the task was read."),
-        Column("train_examples", int, "The number of labelled words or spans to which the eraser was fitted."),
+        Column("n_train_examples", int, "The number of labelled words or spans to which the eraser was fitted."),
     ),
 )
 

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from gardenpath.analyses.tuning import describe_tuning
-from gardenpath.analyses.understanding.settings import TaskSource, Understanding, UnderstandingKeys
+from gardenpath.analyses.understanding.settings import TaskSource, Understanding, UnderstandingKeys, get_settings
 from gardenpath.analyses.understanding.tables import MAJORITY, RUNS, SCORES, TaskFacts
 from gardenpath.io.files import make_file_name
 from gardenpath.prose import Claim, count_things, join_with_and
@@ -54,9 +54,11 @@ _ON_BOOLQ = (
 
 
 def report_on_understanding(results: Results[UnderstandingKeys]) -> Contribution:
-    settings, scores = results.study.understanding, results.select(SCORES.name)
-    if settings is None or scores.empty:
-        return Contribution()
+    settings, scores, everyone = get_settings(results.study), results.select(SCORES.name), results.show_all_models()
+    claims = list(_describe_method(everyone, settings))
+    numbers = {str(model): _list_numbers(rows) for model, rows in everyone.select(SCORES.name).groupby("model")}
+    if scores.empty:  # The report shows none of the models that were fine-tuned.
+        return Contribution(rank=_RANK, claims=claims, numbers=numbers)
     questions = " ".join(dict.fromkeys(_QUESTIONS[source.task] for source in settings.tasks))
     intervals = f"with {format_level(results.study.analysis.level)} confidence intervals"
     draw = partial(_draw_accuracies, scores, charts.choose_looks(results.models))
@@ -66,13 +68,12 @@ def report_on_understanding(results: Results[UnderstandingKeys]) -> Contribution
         Chart("understanding", f"Mean accuracy over seeds on each task, {intervals}.", draw),
         _format_scores(scores, intervals),
     ]
-    everyone = results.show_all_models().select(SCORES.name)
     return Contribution(
         rank=_RANK,
         sections=[Section(blocks, "Language understanding", "understanding", rank=_RANK)],
         statements={str(model): [_state_accuracies(str(model), rows)] for model, rows in scores.groupby("model")},
-        claims=list(_describe_method(results.show_all_models(), settings)),
-        numbers={str(model): _list_numbers(rows) for model, rows in everyone.groupby("model")},
+        claims=claims,
+        numbers=numbers,
     )
 
 

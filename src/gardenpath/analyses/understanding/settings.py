@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_v
 
 from gardenpath.analyses.interface import Run
 from gardenpath.analyses.keys import CommonKeys
+from gardenpath.analyses.task_lists import refuse_repeated_names, wrap_bare_tasks
 from gardenpath.io.settings import IdleSetting, OneOrMore, Settings, Source
 from gardenpath.models.tuning.settings import Tuning
 
@@ -52,10 +53,6 @@ def _wrap_bare_task(value: Any) -> Any:
     return {"task": value} if isinstance(value, str) else value
 
 
-def _wrap_bare_tasks(value: Any) -> Any:
-    return {"tasks": value} if isinstance(value, str | list) else value
-
-
 class Understanding(Tuning):
     tasks: OneOrMore[Annotated[TaskSource, BeforeValidator(_wrap_bare_task)]] = Field(min_length=1)
     epochs: int = Field(default=10, ge=1, le=1000)
@@ -64,9 +61,7 @@ class Understanding(Tuning):
 
     @model_validator(mode="after")
     def _check_names_differ(self) -> Self:
-        labels = [task.label.casefold() for task in self.tasks]
-        if repeated := [label for label in labels if labels.count(label) > 1]:
-            raise ValueError(f"two tasks are called '{repeated[0]}'. Remove one, or give it a 'name' of its own.")
+        refuse_repeated_names(task.label for task in self.tasks)
         return self
 
     def choose_tuning(self, task: TaskSource) -> Tuning:
@@ -75,12 +70,17 @@ class Understanding(Tuning):
 
 
 class UnderstandingKeys(CommonKeys):
-    understanding: Annotated[Understanding, BeforeValidator(_wrap_bare_tasks)] | None = None
+    understanding: Annotated[Understanding, BeforeValidator(wrap_bare_tasks)] | None = None
+
+
+def get_settings(study: UnderstandingKeys) -> Understanding:
+    """Return the section of a study that is known to have it."""
+    assert study.understanding is not None
+    return study.understanding
 
 
 def list_runs(study: UnderstandingKeys) -> Iterator[Run]:
-    settings = study.understanding
-    assert settings is not None
+    settings = get_settings(study)
     for task in settings.tasks:
         source, tuning = task.model_dump(mode="json", exclude=_OWN_TUNING_KEYS), settings.choose_tuning(task)
         for seed in settings.seed_list:

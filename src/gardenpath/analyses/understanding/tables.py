@@ -72,7 +72,7 @@ PREDICTIONS = TableContract(
         Column("label", int, "The right answer: 1 for the same sense, for yes, or for the second choice, and else 0."),
         Column("predicted", int, "The model's answer."),
         Column("correct", bool, "Whether that is the right answer."),
-        Column("probability", float, "The probability that the model gave to the right answer."),
+        Column("probability", float, "The probability that the model gave to the label 1."),
         Column("cut", bool, "Whether the model saw only a part of the item."),
     ),
 )

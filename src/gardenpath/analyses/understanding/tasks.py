@@ -11,7 +11,7 @@ from gardenpath.analyses.jobs import Job, Stage
 from gardenpath.analyses.stimulus_files import list_checksums
 from gardenpath.analyses.understanding.examples import read_examples
 from gardenpath.analyses.understanding.public_tasks import Numbered, read_public_task
-from gardenpath.analyses.understanding.settings import TaskSource, UnderstandingKeys
+from gardenpath.analyses.understanding.settings import TaskSource, UnderstandingKeys, get_settings
 from gardenpath.analyses.understanding.tables import TaskFacts, UnderstandingFacts
 from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.io import datasets
@@ -26,16 +26,17 @@ class Task(NamedTuple):
 
 
 def check_tasks(job: Job[UnderstandingKeys]) -> Stage[UnderstandingFacts]:
-    assert job.study.understanding is not None
     facts = UnderstandingFacts(checksums={}, tasks={})
-    for source in job.study.understanding.tasks:
+    for source in get_settings(job.study).tasks:
         task = load_task(source)
         for key, size, count in (
             ("train_sample", source.train_sample, len(task.train)),
             ("test_sample", source.test_sample, len(task.test)),
         ):
             if size and size > count:
-                log.warning(f"'{key}' has no effect, since {source.label} has only {count:,} of those examples.")
+                log.warning(
+                    f"'{key}' is {size:,}, but the task '{source.label}' has only {count:,}. All those were used."
+                )
         facts["tasks"][source.label] = _describe_task(task)
         files = [source.train, source.test] if source.train and source.test else [source.task]
         facts["checksums"] |= list_checksums(files, "task")

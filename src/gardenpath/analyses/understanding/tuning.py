@@ -35,7 +35,7 @@ def run_task(job: RunJob[UnderstandingKeys]) -> Tables:
         "label": labels,
         "predicted": predicted,
         "correct": predicted == labels,
-        "probability": outcome.probabilities["test"][np.arange(len(test)), labels],
+        "probability": outcome.probabilities["test"][:, 1],
         "cut": is_cut,
     }
     result = {

@@ -40,7 +40,7 @@ def report_on_erasure(results: Results[ProbingKeys]) -> Contribution:
 
 def _describe_fits(results: Results[ProbingKeys]) -> Iterator[Claim]:
     for row in results.select("erasure", condition=ERASED).itertuples():
-        examples = count_things(row.train_examples, "labelled example")
+        examples = count_things(row.n_train_examples, "labelled example")
         yield Claim(f"The eraser of {row.model} was fitted to {examples} of {row.source}", cite_datasets(row.source))
 
 

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-import pandas as pd
-
 from gardenpath.analyses.probing import tables
 from gardenpath.analyses.probing.intervals import RESAMPLES
 from gardenpath.analyses.probing.report.figures import Reference, draw_by_layer
-from gardenpath.analyses.probing.settings import ProbingKeys
+from gardenpath.analyses.probing.settings import ProbingKeys, get_settings
 from gardenpath.corpora.citations import cite_datasets
 from gardenpath.io.files import make_file_name
 from gardenpath.prose import Claim, count_things, join_with_and
@@ -150,13 +148,12 @@ def _state_best_layers(results: Results[ProbingKeys], model: str) -> Iterator[st
 
 
 def _describe_method(results: Results[ProbingKeys]) -> Iterator[Claim]:
-    probing = results.study.probing
-    assert probing is not None
+    probing = get_settings(results.study)
     for task in results.select("probe_tasks").itertuples():
         yield Claim(
             f"Probes for {task.task} ({count_things(task.n_labels, 'label')}) were trained on "
-            f"{count_things(task.train_examples, 'example')} in {count_things(task.train_sentences, 'sentence')} of "
-            f"{task.source}, and tested on {count_things(task.test_sentences, 'other sentence')}",
+            f"{count_things(task.n_train_examples, 'example')} in {count_things(task.n_train_sentences, 'sentence')} "
+            f"of {task.source}, and tested on {count_things(task.n_test_sentences, 'other sentence')}",
             cite_datasets(task.source),
         )
     yield Claim(
@@ -180,9 +177,8 @@ def _describe_method(results: Results[ProbingKeys]) -> Iterator[Claim]:
 
 
 def _list_numbers(results: Results[ProbingKeys], model: str) -> dict[str, Number]:
-    best_layers: pd.DataFrame = results.select("probe_best_layers", model=model)
     numbers = {}
-    for best in best_layers.itertuples():
+    for best in results.select("probe_best_layers", model=model).itertuples():
         name = f"probe_{make_file_name(best.task)}"
         numbers[f"{name}_layer"] = Number(best.layer)
         numbers[f"{name}_accuracy"] = Number(best.accuracy, 3)
