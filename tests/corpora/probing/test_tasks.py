@@ -159,7 +159,7 @@ def test_test_sentences_that_are_in_the_training_file_are_pointed_out(write, not
 
     files = {"source": write_sheet("a.csv", range(20)), "valid": write_sheet("b.csv", range(50, 60))}
     task = read_task(TaskSource(task="spans", test=write_sheet("c.csv", range(17, 27)), **files), 100)
-    assert task.find_seen_test_examples().sum() == 3 and "30% of the test examples are in sentences" in notes[0]
+    assert task.find_seen_test_examples().sum() == 3 and "30% of the test examples are in sentences" in notes[-1]
 
 
 def list_texts_of_splits(task):
