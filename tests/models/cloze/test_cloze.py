@@ -59,10 +59,29 @@ def test_responses_that_are_repeated_for_each_target_word_count_once(probabiliti
 
     first = "context,target,response\n" + list_responses("voles", ["voles", "voles", "mice"])
     assert_close(probabilities(first + list_responses("frogs", ["mice", "voles", "voles"]))[2], 3 / 6)
-    assert "the same responses for each of its target words" in notes[0]
+    assert "in 1 context, several target words have exactly the same responses" in notes[0]
     # Different responses come from different people, and are added up.
     assert_close(probabilities(first + list_responses("frogs", ["mice", "mice", "voles"]))[2], 4 / 9)
     assert len(notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("of_owls", "expected"),
+    [
+        ({"voles": "voles voles mice", "frogs": "mice voles voles"}, 3 / 6),
+        ({"voles": "voles voles mice", "frogs": "mice voles voles", "mice": "voles"}, 4 / 7),
+        ({"voles": "voles voles", "frogs": "voles voles"}, 5 / 6),  # Different people can all agree.
+    ],
+)
+def test_repeated_responses_count_once_although_other_contexts_do_not_repeat_theirs(probabilities, of_owls, expected):
+    contexts = {"Owls hunt": of_owls, "Voles eat": {"seeds": "seeds roots", "roots": "seeds grass"}}
+    text = "context,target,response\n" + "".join(
+        f"{context},{target},{answer}\n"
+        for context, targets in contexts.items()
+        for target, answers in targets.items()
+        for answer in answers.split()
+    )
+    assert_close(probabilities(text, "Owls hunt voles", "Voles eat seeds"), [NAN, NAN, expected, NAN, NAN, 3 / 8])
 
 
 def test_words_that_differ_in_a_final_vowel_sign_or_an_apostrophe_stay_apart(probabilities):

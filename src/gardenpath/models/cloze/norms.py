@@ -15,6 +15,7 @@ from gardenpath.io.sheets import Sheet
 from gardenpath.models.cloze.places import Place, fold_word
 from gardenpath.models.cloze.settings import Cloze
 from gardenpath.models.cloze.tallies import find_total, refuse_unnamed_tallies
+from gardenpath.prose import count_things
 
 _NO_ANSWER = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL")  # `none` and `null` are words that people type.
 _SAME_PROBABILITY = 1e-9
@@ -71,15 +72,20 @@ def count_completions(sheet: Sheet, roles: dict[str, str], rows: pd.DataFrame, s
 
 def _drop_copies_for_other_targets(rows: pd.DataFrame, name: str) -> pd.DataFrame:
     """Norms that were joined with the stimuli list each response once for each target word, which would multiply N."""
-    targets = rows.groupby("place")["word"]
-    with_several = rows[targets.transform("nunique") > 1]
-    counts = with_several.groupby(["place", "word", "answer"])["count"].sum().reset_index()
-    n_targets = counts.groupby("place")["word"].transform("nunique")
-    n_copies = counts.groupby(["place", "answer", "count"])["word"].transform("size")
-    if counts.empty or (n_copies != n_targets).any():
+    tallies = rows.groupby(["place", "word", "answer"], sort=False)["count"].sum().reset_index()
+    tallies["responses"] = list(zip(tallies["answer"], tallies["count"], strict=True))
+    targets = tallies.groupby(["place", "word"], sort=False)["responses"].agg(frozenset).reset_index()
+    copies = targets[targets.duplicated(["place", "responses"])]
+    has_different_respondents = len(copies) < targets["place"].duplicated().sum()
+    # Where a context allows only one word, different people do give the same responses.
+    if copies.empty or (has_different_respondents and copies["responses"].map(len).max() == 1):
         return rows
-    log.warning(f"{name}: each context has the same responses for each of its target words, so they count only once.")
-    return rows[rows["word"] == targets.transform("first")]
+    log.warning(
+        f"{name}: in {count_things(copies['place'].nunique(), 'context')}, several target words have exactly the same "
+        "responses, so these count only once. If different people gave them, remove the column of target words."
+    )
+    copied = set(zip(copies["place"], copies["word"], strict=True))
+    return rows[[target not in copied for target in zip(rows["place"], rows["word"], strict=True)]]
 
 
 def _read_answers(sheet: Sheet, column: str, name: str) -> pd.Series:
