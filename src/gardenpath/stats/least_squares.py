@@ -47,6 +47,16 @@ def fit_with_clusters(model: Any, clusters: Sequence[Codes], **options: object) 
     if clusters:
         options |= {"cov_type": "cluster", "cov_kwds": {"groups": np.column_stack(clusters).squeeze()}}
     result = model.fit(**options)
-    # Two-way clustering can give negative variances, so negative eigenvalues are set to zero.
-    eigenvalues, eigenvectors = np.linalg.eigh(result.cov_params())
-    return result, (eigenvectors * eigenvalues.clip(min=0)) @ eigenvectors.T
+    return result, _remove_negative_variances(result.cov_params(), model.exog)
+
+
+def _remove_negative_variances(covariance: Floats, design: Floats) -> Floats:
+    """Set negative eigenvalues to zero, which two-way clustering can give (Cameron, Gelbach & Miller 2011).
+
+    With design = QR, they are those of R cov R', which belongs to the orthonormal columns Q. In the design's own
+    columns, a slope's error would change when another predictor is centred or gets another reference level.
+    """
+    triangle = np.asarray(np.linalg.qr(design, mode="r"))
+    eigenvalues, eigenvectors = np.linalg.eigh(triangle @ covariance @ triangle.T)
+    directions = np.linalg.solve(triangle, eigenvectors)
+    return np.asarray((directions * eigenvalues.clip(min=0)) @ directions.T)

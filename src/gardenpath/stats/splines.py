@@ -26,8 +26,7 @@ def build_spline_columns(x: pd.Series) -> list[Floats]:
 def _compute_values_at_knots(knots: Floats) -> Floats:
     """Return a (knots, columns) matrix for the non-linear columns of Hastie et al. (2009, equations 5.4 and 5.5).
 
-    Other columns would give the same curve, but not always the same interval: the way in which `fit_least_squares`
-    removes negative variances depends on the columns.
+    They are zero up to the first knot, so that a word without surprisal is predicted to take no time for it.
     """
     d = (knots[:, None] - knots[:-1]).clip(min=0) ** 3 / (knots[-1] - knots[:-1])
     return np.asarray(d[:, :-1] - d[:, -1:])
