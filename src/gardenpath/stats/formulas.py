@@ -6,12 +6,15 @@ swapped for placeholders before any library sees it.
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 
 NAME = re.compile(r"`([^`]+)`|([^\W\d][\w.]*)")  # a name in backticks, or a plain name
-_RANDOM_TERM = re.compile(r"(?:\+\s*)?\(([^()|]+)(\|\|?)([^()|]+)\)")  # its effects, its bar and its group
+# Its effects, its bar and its group. It cannot be crossed with what follows.
+_RANDOM_TERM = re.compile(r"(?:\+\s*)?\(([^()|]+)(\|\|?)([^()|]+)\)(?!\s*[*:^])")
 # The fixed part is checked with every name written as x. An operand is x, 0 or 1, with its brackets and powers.
 _OPERAND = r"\(*[x01](\)|\^[23])*"
 _OPERANDS_AND_OPERATORS = re.compile(rf"{_OPERAND}([-+*:]{_OPERAND})*")
+_CROSSED_NUMBER = re.compile(r"[*:][01]|[01][*:]")
 
 
 def list_names(text: str) -> list[str]:
@@ -60,10 +63,11 @@ def _parse_random_term(effects: str, bar: str, group: str) -> RandomTerm:
 def _check_fixed_part(fixed: str) -> None:
     skeleton = "".join(NAME.sub("x", fixed).split())
     # In a formula x^2 is x crossed with itself, which is just x, and not the square that its writer meant.
-    if not _OPERANDS_AND_OPERATORS.fullmatch(skeleton) or "x^" in skeleton:
+    if not _OPERANDS_AND_OPERATORS.fullmatch(skeleton) or "x^" in skeleton or _CROSSED_NUMBER.search(skeleton):
         raise ValueError(
             "a formula may hold only column names, + - * : (...)^2 and random terms such as "
             "(1 + surprisal_bits | participant). Put any other function of a column into a column of its own."
         )
-    if skeleton.count("(") != skeleton.count(")"):
+    depths = list(accumulate((mark == "(") - (mark == ")") for mark in skeleton))
+    if min(depths) < 0 or depths[-1] > 0:
         raise ValueError("the formula's brackets do not match. Close each one.")
