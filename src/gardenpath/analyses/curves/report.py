@@ -122,10 +122,10 @@ def _format_statistics(results: Results[CurveKeys]) -> Iterator[Display]:
 
 
 def _format_extrapolations(results: Results[CurveKeys]) -> Display:
-    target, level = results.study.target_accuracy, format_level(results.study.analysis.level)
+    target, level = format_level(results.study.target_accuracy), format_level(results.study.analysis.level)
     return format_table(
         "extrapolations",
-        f"EXTRAPOLATION: the training text needed for an accuracy of {target:.0%}, with {level} confidence intervals.",
+        f"EXTRAPOLATION: the training text needed for an accuracy of {target}, with {level} confidence intervals.",
         results.select("extrapolations"),
         {**_CURVE, "Status": show_text("status"), "Tokens needed": show_magnitude("tokens_needed", INTERVAL)},
         shows_human_data=True,

@@ -21,7 +21,7 @@ _OF_TRAINING = ("parameters", "train_tokens", "vocabulary_size", "test_set", "te
 
 def list_models_and_stimuli(job: SummaryJob[CommonKeys]) -> Summary:
     rows = [_describe_model(name, record, job.words.get(name)) for name, record in job.models.items()]
-    tables = {MODELS.name: pd.DataFrame(rows, columns=[column.name for column in MODELS.columns])}
+    tables = {MODELS.name: pd.DataFrame(rows, columns=MODELS.column_names)}
     stimuli = _list_stimuli(job)
     if not stimuli.empty:
         tables[STIMULI.name] = stimuli
@@ -42,7 +42,7 @@ def _describe_model(name: str, record: "ModelRecord", words: pd.DataFrame | None
 
 
 def _list_stimuli(job: SummaryJob[CommonKeys]) -> pd.DataFrame:
-    columns = [column.name for column in STIMULI.columns]
+    columns = STIMULI.column_names
     in_suites = [
         (suite.name, stimulus.item, stimulus.condition, stimulus.sentence.text)
         for suite in restore_suites(job)

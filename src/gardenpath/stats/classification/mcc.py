@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gardenpath.stats.accuracy import compute_wilson_interval
 from gardenpath.stats.arrays import Floats
 
 _RESAMPLES = 2000
@@ -49,8 +50,6 @@ def estimate_means_over_runs(
     The bootstrap draws both the examples and the runs anew. All runs were tested on the same examples, and so they
     share each draw of them. The accuracy's interval is never narrower than Wilson's for the examples alone.
     """
-    from statsmodels.stats.proportion import proportion_confint  # slow to import
-
     n_runs, n = runs.shape
     # Examples with the same label and the same predictions are interchangeable, so only their counts are drawn.
     cells = np.hstack([2 * truth + runs, np.tile(np.arange(4), (n_runs, 1))])  # The last four are the added examples.
@@ -66,8 +65,8 @@ def estimate_means_over_runs(
         return _add_interval(float(means[0]), means[1:], level)
 
     accuracy = estimate(np.trace(tables, axis1=-2, axis2=-1) / n)
-    low, high = proportion_confint(accuracy.value * n, n, alpha=1 - level, method="wilson")
-    widened = Estimate(accuracy.value, min(accuracy.low, float(low)), max(accuracy.high, float(high)))
+    low, high = compute_wilson_interval(np.array(accuracy.value), np.array(n, float), level)
+    widened = Estimate(accuracy.value, min(accuracy.low, max(float(low), 0)), max(accuracy.high, min(float(high), 1)))
     return estimate(compute_mcc_of_counts(tables)), widened
 
 
