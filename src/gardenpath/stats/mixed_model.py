@@ -8,7 +8,6 @@ import mixedlm
 import numpy as np
 import pandas as pd
 
-from gardenpath.errors import GardenpathError
 from gardenpath.stats.arrays import Floats, Mask
 from gardenpath.stats.formulas import RandomTerm
 from gardenpath.stats.least_squares import LinearFit
@@ -30,8 +29,8 @@ def fit_mixed_model(
 ) -> LinearFit | None:
     """Fit on the rows that `fit_on` marks. Return None if the optimiser does not converge.
 
-    `variables` holds the values of the groups and slopes that the random terms name. `start` is the `theta` of an
-    earlier fit with the same random terms, from which the search then starts. A `logistic` model is fitted by
+    `variables` holds the values of the groups and numeric slopes that the random terms name. `start` is the `theta`
+    of an earlier fit with the same random terms, from which the search then starts. A `logistic` model is fitted by
     Laplace's approximation.
     """
     formula, frame = _write_in_plain_names(design, fit_on, random_terms, variables)
@@ -88,17 +87,9 @@ def _write_in_plain_names(
         effects = ["1" if term.intercept else "0"]
         for slope_number, name in enumerate(term.slopes):
             slope = f"z{term_number}x{slope_number}"
-            frame[slope] = _scale_slope(name, variables[name], fit_on)
+            values = variables[name].to_numpy(float)
+            frame[slope] = values / values[fit_on].std()
             effects.append(slope)
         bar = "||" if term.slopes and not term.correlated else "|"
         terms.append(f"({' + '.join(effects)} {bar} {group})")
     return f"y ~ {' + '.join(terms)}", frame
-
-
-def _scale_slope(name: str, values: pd.Series, fit_on: Mask) -> Floats:
-    if not pd.api.types.is_numeric_dtype(values):
-        raise GardenpathError(
-            f"The formula's random slope '{name}' is not a number. Code that column with numbers, such as -0.5 and 0.5."
-        )
-    numbers: Floats = values.to_numpy(float)
-    return numbers / float(numbers[fit_on].std())

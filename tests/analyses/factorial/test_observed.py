@@ -40,7 +40,7 @@ def test_a_region_of_several_words_has_one_value_per_trial(tmp_path, region_time
     values = words.mean() if region_time == "mean" else words.sum(min_count=2)
     means = tables["condition_means"].query("region == 'adverb'").set_index("condition")["trial_mean_ms"]
     assert means.to_dict() == pytest.approx(values.groupby("condition").mean().to_dict())
-    assert tables["condition_fits"].loc[0, ["n_trials", "trials_left_out"]].tolist() == [
+    assert tables["condition_fits"].loc[0, ["n_trials", "n_left_out"]].tolist() == [
         values.count(),
         values.isna().sum(),
     ]

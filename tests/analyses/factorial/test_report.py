@@ -33,7 +33,7 @@ def test_the_first_screen_gives_the_differences_that_the_published_responses_hav
     stated = dict(re.findall(r"(grammar × number|grammar|number) \((\d+) ms\)", opening.text))
     assert stated["grammar"] == f"{(after_singular + after_plural) / 2:.0f}"
     assert stated["grammar × number"] == f"{after_plural - after_singular:.0f}"
-    assert opening.text.startswith("The simulated readers show clear effects")
+    assert opening.text.startswith("The simulated participants show clear effects")
     assert opening.text.endswith("in the critical region, “verb”. The surprisal of m predicts too little of each.")
     slope = results.find_row("fits", fit="fillers")["total_slope"]
     assert opening.meaning[0].startswith(
@@ -74,7 +74,7 @@ def test_one_model_is_compared_with_nothing_but_keeps_its_files(results):
 def test_without_a_clear_effect_no_model_is_blamed(results):
     unclear = results.tables["condition_effects"].assign(low=-1000.0)
     document = assemble_document(replace(results, tables={**results.tables, "condition_effects": unclear}))
-    assert document.headline == "The simulated readers show no clear effect in the critical region, “verb”."
+    assert document.headline == "The simulated participants show no clear effect in the critical region, “verb”."
 
 
 def test_a_report_is_written_even_if_no_condition_model_could_be_fitted(tmp_path):
@@ -145,7 +145,7 @@ def test_the_headline_does_not_deny_an_effect_that_the_f_test_finds(results):
     tests = pd.DataFrame([test | {"df": 20.0, "p": 0.017}])
     changed = replace(results, tables={**results.tables, "condition_effects": unclear, "condition_tests": tests})
     assert assemble_document(changed).headline == (
-        "The simulated readers show no clear difference from a reference level in the critical region, “verb”. "
+        "The simulated participants show no clear difference from a reference level in the critical region, “verb”. "
         "The F test of all levels together is significant for grammar."
     )
 

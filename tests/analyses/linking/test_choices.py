@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from factorial_studies import list_words, prepare, simulate_trials
-from in_process import run_jobs
-from small_studies import write_study
+from in_process import run_jobs, saving_only_svg
+from small_studies import trials_of, words_of, write_study, write_suite
+
+from gardenpath import GardenpathError
 
 WORDS = list_words()
 TRIALS = simulate_trials(WORDS)
@@ -35,6 +37,53 @@ def test_a_summed_region_adds_up_its_words_means(tmp_path):
     sums = trials.query("region == 'adverb'").groupby(["condition", "item", "word"])["rt"].mean()
     sums = sums.groupby(["condition", "item"]).sum()
     assert tables["effects"].loc[0, "observed_ms"] == pytest.approx((sums["bad_sg"] - sums["good_sg"]).mean())
+
+
+@pytest.mark.parametrize("formula", ["rt_ms ~ surprisal_bits + length", "log(rt_ms) ~ surprisal_bits * length"])
+def test_standardising_changes_no_prediction(tmp_path, formula):
+    """The summed region has a word more in the bad conditions, whose whole surprisal counts."""
+    trials = TRIALS.assign(
+        region=TRIALS["region"].mask((TRIALS["grammar"] == "bad") & (TRIALS["word"] == "very"), "verb")
+    )
+    plain, standardised = (
+        run(tmp_path, trials, formula=formula, region_time="sum", standardise=choice)["effects"].loc[0]
+        for choice in ("none", "all")
+    )
+    assert plain["predicted_ms"] > 100
+    for column in ("predicted_ms", "low", "high"):
+        assert standardised[column] == pytest.approx(plain[column])
+
+
+@pytest.mark.parametrize(
+    ("analysis", "message"),
+    [
+        ({"covariates": "row"}, "'row' has over 100 categories"),
+        (
+            {"method": "mixed", "formula": "rt_ms ~ surprisal_bits + (grammar | participant)"},
+            "slope 'grammar' is not a",
+        ),
+    ],
+)
+def test_a_regression_that_cannot_be_fitted_is_refused_before_any_model_is_used(tmp_path, analysis, message):
+    with pytest.raises(GardenpathError, match=message):
+        prepare(tmp_path, TRIALS.assign(row=[f"r{number}" for number in TRIALS.index]), analysis=analysis)
+
+
+def test_no_name_of_a_participant_reaches_the_provenance(tmp_path):
+    people = {"participant": [f"person{number}" for number in range(8)]}
+    study = write_study(tmp_path, WORDS, TRIALS, {"where": people}, design=CONTRAST | {"where": people})
+    with saving_only_svg():
+        run_jobs(study, ["report"])
+    provenance = (tmp_path / "out/paper/provenance.json").read_text()
+    assert provenance.count("8 participant(s)") == 2 and "person" not in provenance
+
+
+def test_the_stimuli_of_a_design_need_no_predictions(tmp_path):
+    words = words_of()
+    entries = {"suites": [str(write_suite(tmp_path))]}
+    for design, is_warned in (({}, True), ({"design": {"factors": "condition", "critical": "3"}}, False)):
+        results = run_jobs(write_study(tmp_path, words, trials_of(words), **entries, **design))
+        assert ("has no predictions" in " ".join(results.notes)) == is_warned
 
 
 def test_residualised_times_lose_each_participants_slope_on_length_and_keep_their_level(tmp_path):

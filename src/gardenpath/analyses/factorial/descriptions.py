@@ -46,8 +46,8 @@ def tabulate_condition_means(factorial: FactorialExperiment, times: pd.DataFrame
 
 
 def tabulate_error_rates(factorial: FactorialExperiment, errors: pd.DataFrame) -> pd.DataFrame:
-    rates = errors.groupby(["region", "condition"])["error"].agg(error_rate="mean", errors="sum", n_trials="size")
-    return sort_cells(rates.astype({"errors": int}).reset_index(), factorial)
+    rates = errors.groupby(["region", "condition"])["error"].agg(error_rate="mean", n_errors="sum", n_trials="size")
+    return sort_cells(rates.astype({"n_errors": int}).reset_index(), factorial)
 
 
 def sort_cells(table: pd.DataFrame, factorial: FactorialExperiment) -> pd.DataFrame:

@@ -120,7 +120,7 @@ def fit_measure(
     response = (np.log(trials["rt_ms"]) if scale == LOG else trials["rt_ms"]).to_numpy(float)
     name_of_response = f"log({measure.column})" if scale == LOG else measure.column
     fit, summary = _fit_and_summarise(factorial, trials, response, name_of_response, notes, logistic=logistic)
-    fitted = {tables.CONDITION_FITS.name: summary.assign(trials_left_out=len(of_region) - len(trials))}
+    fitted = {tables.CONDITION_FITS.name: summary.assign(n_left_out=len(of_region) - len(trials))}
     if isinstance(fit, CannotEstimate):
         log.warning(
             f"{factorial.design.place}: the {scale} reading times of the region '{region}' have no model, since {fit}."
@@ -161,7 +161,7 @@ def _fit_errors(factorial: FactorialExperiment, errors: pd.DataFrame, region: st
     """A region with too few errors for a model is common, so it gets a note and no warning."""
     trials = errors[errors["region"] == region]
     fit, summary = _fit_and_summarise(factorial, trials, trials["error"].to_numpy(float), "error", [], logistic=True)
-    fitted = label_tables({tables.CONDITION_FITS.name: summary.assign(trials_left_out=0)}, scale=ERRORS)
+    fitted = label_tables({tables.CONDITION_FITS.name: summary.assign(n_left_out=0)}, scale=ERRORS)
     if not isinstance(fit, CannotEstimate):
         effects = tabulate_effects(fit, level).drop(columns="df").rename(columns={"t": "z"})
         fitted[tables.ERROR_EFFECTS.name] = effects.assign(

@@ -83,7 +83,7 @@ def _predict_regions(
     in_experiment = rows.index.isin(factorial.cells["response"])
     if not in_experiment.any():
         return
-    predicted_ms, gradient = fit.predict_ms(fit.of_surprisal)
+    predicted_ms, gradient = fit.predict_ms()
     # The baseline is only for the figure. In an effect, it would credit surprisal with a summed region's extra words.
     baseline_ms = (rows["rt_ms"] - predicted_ms)[in_experiment].mean()
     surprisals = [name for name in SURPRISALS if name in fit.regression.variables]

@@ -85,7 +85,7 @@ CONDITION_FITS = _declare_table(
         _N_PARTICIPANTS,
         N_ITEMS,
         Column(
-            "trials_left_out",
+            "n_left_out",
             int,
             "The number of trials that have a response in the region but were left out, because a sum lacks a word or "
             "because a value has no logarithm.",
@@ -142,8 +142,8 @@ ERROR_RATES = _declare_table(
         _EXPERIMENT,
         _REGION,
         CONDITION,
-        Column("error_rate", float, "errors divided by n_trials."),
-        Column("errors", int, "The number of trials with a wrong answer at any word of the region."),
+        Column("error_rate", float, "n_errors divided by n_trials."),
+        Column("n_errors", int, "The number of trials with a wrong answer at any word of the region."),
         _N_TRIALS.with_meaning("The number of trials in which the region was reached."),
     ),
 )

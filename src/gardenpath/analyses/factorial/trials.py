@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from gardenpath.analyses.linking.experiment.cells import drop_derived_cells
 from gardenpath.analyses.linking.experiment.responses import Experiment
 from gardenpath.human.settings import Design
 from gardenpath.stats.factorial.coding import Factor
 from gardenpath.stats.factorial.model import Observations
-from gardenpath.stimuli.formula.meaning import WHOLE_SENTENCE
 
 TRIAL = ["participant", "trial", "item", "condition"]
 
@@ -73,7 +73,7 @@ def select_experiment(experiment: Experiment, design: Design) -> FactorialExperi
         in_order = levels[levels["factor"] == name].sort_values("level_number")
         factors.append(Factor(name, tuple(in_order["level"].unique())))
     level_numbers = levels.pivot(index="condition", columns="factor", values="level_number")
-    cells = cells[(cells["after"] == 0) & (cells["region"] != WHOLE_SENTENCE)]
+    cells = drop_derived_cells(cells)
     return FactorialExperiment(
         design=design,
         factors=factors,

@@ -6,7 +6,6 @@
 from typing import TYPE_CHECKING
 
 from gardenpath.analyses.interface import AnalysingStep, Analysis, PreparingStep
-from gardenpath.analyses.linking import tables
 from gardenpath.analyses.linking.experiment.tables import (
     ANALYSED_REGIONS,
     CELLS,
@@ -17,13 +16,14 @@ from gardenpath.analyses.linking.experiment.tables import (
 )
 from gardenpath.analyses.linking.idle import find_idle_settings
 from gardenpath.analyses.linking.settings import LinkingKeys
+from gardenpath.analyses.linking.tables import regressions, responses, slowdowns
 from gardenpath.analyses.suites import READ_SUITES
 from gardenpath.analyses.texts import TEXT_WORDS
 from gardenpath.analyses.words import SENTENCES
 from gardenpath.human.tables import ACCURACY_TABLES, TRIALS
 
 if TYPE_CHECKING:
-    from gardenpath.analyses.linking.experiment.responses import ExperimentSummary
+    from gardenpath.analyses.linking.preparing import ExperimentSummary
     from gardenpath.human.trials import TrialSummary
 
 READ_TRIALS: "PreparingStep[TrialSummary]" = PreparingStep(
@@ -79,9 +79,9 @@ PREPARE_EXPERIMENT: "PreparingStep[ExperimentSummary]" = PreparingStep(
         LEVELS,
         ANALYSED_REGIONS,
         SHOWN_WORDS,
-        tables.EXCLUDED_RESPONSES,
-        tables.EXCLUSIONS,
-        tables.SENTENCE_MATCHES,
+        responses.EXCLUDED_RESPONSES,
+        responses.EXCLUSIONS,
+        responses.SENTENCE_MATCHES,
     ),
 )
 
@@ -91,7 +91,7 @@ ANALYSE = AnalysingStep(
     folder="analyses",
     settings=("analysis", "human.measure"),
     needs=(PREPARE_EXPERIMENT,),
-    writes=tables.OF_EACH_MODEL,
+    writes=(*regressions.PUBLISHED, *slowdowns.PUBLISHED),
 )
 
 LINKING = Analysis(
@@ -100,7 +100,7 @@ LINKING = Analysis(
     settings=LinkingKeys,
     steps=(READ_TRIALS, PREPARE_EXPERIMENT, ANALYSE),
     summarise="gardenpath.analyses.linking.analysing:summarise_models",
-    tables=(*tables.PUBLISHED, *ACCURACY_TABLES),
+    tables=(*ANALYSE.writes, *responses.PUBLISHED, *ACCURACY_TABLES),
     report="gardenpath.analyses.linking.report.contribution:report_on_reading_times",
     find_idle_settings=find_idle_settings,
     reserved_names=("humans",),  # in numbers.tex

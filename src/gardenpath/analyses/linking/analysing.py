@@ -5,14 +5,16 @@ from typing import TypedDict
 import pandas as pd
 
 from gardenpath.analyses.jobs import ModelJob, Summary, SummaryJob, Tables
-from gardenpath.analyses.linking import PREPARE_EXPERIMENT, READ_TRIALS, tables
+from gardenpath.analyses.linking import PREPARE_EXPERIMENT, READ_TRIALS
 from gardenpath.analyses.linking.estimates.underprediction import analyse_model
-from gardenpath.analyses.linking.experiment.responses import Experiment, ExperimentSummary
+from gardenpath.analyses.linking.experiment.responses import Experiment
 from gardenpath.analyses.linking.planning import plan_regression
+from gardenpath.analyses.linking.preparing import ExperimentSummary
 from gardenpath.analyses.linking.published_responses import tabulate_responses
 from gardenpath.analyses.linking.region_means import tabulate_region_means
 from gardenpath.analyses.linking.regression import Regression
 from gardenpath.analyses.linking.settings import AnalysisSettings, LinkingKeys
+from gardenpath.analyses.linking.tables import responses as tables
 from gardenpath.analyses.stimulus_files import list_checksums
 from gardenpath.errors import log
 from gardenpath.human.tables import ACCURACY_TABLES

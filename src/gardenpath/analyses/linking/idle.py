@@ -28,7 +28,10 @@ def find_idle_settings(study: LinkingKeys) -> Iterator[IdleSetting]:
         yield IdleSetting("near_matches", "the study has no suites")
     formula = study.analysis.formula
     if formula and not Regression.parse(formula).has_surprisal and not study.predictive_power.tests:
-        for key in study.predictive_power.find_changed(["rows", "hold_out"]):
+        for key in [
+            *study.predictive_power.find_changed(["rows", "hold_out"]),
+            *study.analysis.find_changed(["folds"]),
+        ]:
             yield IdleSetting(key, "the formula has no surprisal, and 'predictive_power' has no 'tests'")
     yield from _find_idle_choices(study.analysis)
 

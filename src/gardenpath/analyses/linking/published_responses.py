@@ -8,7 +8,7 @@ from gardenpath.analyses.linking.experiment.marking import label_with_cells
 from gardenpath.analyses.linking.experiment.predictors import add_surprisal
 from gardenpath.analyses.linking.experiment.responses import Experiment
 from gardenpath.analyses.linking.regression import Regression
-from gardenpath.analyses.linking.tables import ANALYSED_RESPONSES
+from gardenpath.analyses.linking.tables.responses import ANALYSED_RESPONSES
 from gardenpath.variable_names import COVARIATE, MAX_LAG, SURPRISAL, SURPRISALS, make_identifier, name_at_lag
 
 _PREFIX_OF_TAKEN_NAMES = "data_"

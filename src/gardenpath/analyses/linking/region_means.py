@@ -2,17 +2,16 @@
 
 import pandas as pd
 
+from gardenpath.analyses.linking.experiment.cells import drop_derived_cells
 from gardenpath.analyses.linking.experiment.responses import Experiment
-from gardenpath.analyses.linking.tables import REGION_MEANS
+from gardenpath.analyses.linking.tables.responses import REGION_MEANS
 from gardenpath.stats.contrasts import CELL
 from gardenpath.stats.factorial.means import choose_sampled_unit, tabulate_means
-from gardenpath.stimuli.formula.meaning import WHOLE_SENTENCE
 
 
 def tabulate_region_means(experiment: Experiment, level: float) -> pd.DataFrame:
     """Return a row for each region of each condition. Factorial designs have a table of their own, and are left out."""
-    cells = experiment.cells
-    cells = cells[(cells["after"] == 0) & (cells["region"] != WHOLE_SENTENCE)]
+    cells = drop_derived_cells(experiment.cells)
     cells = cells[~cells["suite"].isin(experiment.levels["suite"])]
     of_responses = experiment.responses[["participant", "trial", "rt_ms"]]
     cells = cells.join(of_responses, on="response", validate="many_to_one")

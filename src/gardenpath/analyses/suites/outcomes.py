@@ -92,7 +92,6 @@ def evaluate_suites(suites: Iterable[Suite], bits: Mapping[str, Sequence[WordBit
         values = _compute_cell_values(suite, bits[suite.name])
         regions += _list_regions(suite, values)
         if not suite.formulas:
-            log.warning(f"The suite '{suite.name}' has no predictions, so it has region surprisals but no accuracy.")
             continue
         for item, cell_values in values.items():
             predictions_of_item = _evaluate_predictions(suite, item, cell_values)
@@ -103,6 +102,12 @@ def evaluate_suites(suites: Iterable[Suite], bits: Mapping[str, Sequence[WordBit
         predictions=pd.DataFrame(predictions, columns=_PredictionRow._fields).astype(_OUTCOME_TYPES),
         items=pd.DataFrame(items, columns=_ItemRow._fields).astype(_OUTCOME_TYPES),
     )
+
+
+def warn_of_suites_without_predictions(suites: Iterable[Suite]) -> None:
+    for suite in suites:
+        if not suite.formulas:
+            log.warning(f"The suite '{suite.name}' has no predictions, so it has region surprisals but no accuracy.")
 
 
 def _compute_cell_values(suite: Suite, bits: Sequence[WordBits]) -> _CellValues:

@@ -9,7 +9,11 @@ from numpy.typing import NDArray
 from gardenpath.analyses.jobs import Summary, SummaryJob, Tables, label_with_model, stack_tables
 from gardenpath.analyses.suites import READ_SUITES, tables
 from gardenpath.analyses.suites.descriptions import describe_suites
-from gardenpath.analyses.suites.outcomes import compute_suite_scores, evaluate_suites
+from gardenpath.analyses.suites.outcomes import (
+    compute_suite_scores,
+    evaluate_suites,
+    warn_of_suites_without_predictions,
+)
 from gardenpath.analyses.suites.reading import restore_suites
 from gardenpath.analyses.suites.settings import SuiteKeys
 from gardenpath.stats.accuracy import compute_accuracies
@@ -19,9 +23,16 @@ from gardenpath.stimuli.suites.suite import Suite
 
 def summarise_suites(job: SummaryJob[SuiteKeys]) -> Summary:
     suites, level = restore_suites(job), job.study.analysis.level
+    warn_of_suites_without_predictions(suite for suite in suites if not _serves_experiment(suite, job.study))
     by_model = [label_with_model(model, _score_model(suites, words, level)) for model, words in job.words.items()]
     published = stack_tables([*by_model, describe_suites(suites, job.study.contrasts)])
     return Summary(published, checksums=job.get_stage(READ_SUITES).facts["checksums"])
+
+
+def _serves_experiment(suite: Suite, study: SuiteKeys) -> bool:
+    """The stimuli of a design, and fillers, which have one condition, are not meant to have predictions."""
+    has_conditions_to_test = len(suite.conditions) > 1 and suite.name not in study.contrasts
+    return bool(getattr(study, "design", None) or (getattr(study, "human", None) and not has_conditions_to_test))
 
 
 def _score_model(suites: Sequence[Suite], words: pd.DataFrame, level: float) -> Tables:

@@ -59,7 +59,7 @@ def name_effect(effect: Effect, factors: Sequence[Factor]) -> str:
 
 
 def explain_effect(effect: Effect, factors: Sequence[Factor]) -> str:
-    """Return in words what is subtracted from what, so that the reader knows what the effect's sign means."""
+    """Return in words what is subtracted from what, which says what the effect's sign means."""
     differences = []
     for place, level in zip(effect.factors, effect.levels, strict=True):
         factor = factors[place]

@@ -30,10 +30,10 @@ def test_the_fit_equals_that_of_r(method, name):
 
 def test_the_prediction_has_the_gradient_that_small_steps_give():
     fit = fit_skips(ROWS, "ols")
-    predicted, gradient = fit.predict_ms(fit.of_surprisal)
+    predicted, gradient = fit.predict_ms()
     for term, step in enumerate(np.eye(4) * 1e-7):
         moved = replace(fit, beta=fit.beta + step, linear_predictor=fit.design @ (fit.beta + step))
-        slope = (moved.predict_ms(fit.of_surprisal)[0] - predicted) / 1e-7
+        slope = (moved.predict_ms()[0] - predicted) / 1e-7
         np.testing.assert_allclose(gradient[:, term], slope, atol=1e-4)
 
 

@@ -46,6 +46,6 @@ def draw_condition_means(results: FactorialResults, experiment: str) -> Figure:
     return draw_regions(
         means.assign(region_name=means["region"]),
         {model: rows for model, rows in predictions.items() if not rows.empty},
-        readers=name_participants(results),
+        participants=name_participants(results),
         axis_label=f"{results.region_time.capitalize()} (ms)",
     )

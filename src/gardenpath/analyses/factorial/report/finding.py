@@ -22,7 +22,7 @@ NO_CLEAR_GAP, NOTHING = "no clear gap", "nothing"
 
 def write_headline(results: FactorialResults) -> str:
     critical = results.select_effects(critical=True)
-    readers = "The simulated readers" if results.simulated else "Readers"
+    who = "The simulated participants" if results.simulated else "Participants"
     if critical.empty:
         return "No model of the conditions could be fitted in the critical region. The warnings say why."
     regions = critical.drop_duplicates(["experiment", "region"])["region"]
@@ -30,17 +30,17 @@ def write_headline(results: FactorialResults) -> str:
     clear = critical[critical["is_clear"]].to_dict("records")
     if not clear and (terms := _name_terms_with_significant_f(results, critical)):
         return (
-            f"{readers} show no clear difference from a reference level in {place}. The F test of all levels together "
+            f"{who} show no clear difference from a reference level in {place}. The F test of all levels together "
             f"is significant for {join_with_and(terms)}."
         )
     if not clear:
-        return f"{readers} show no clear effect in {place}."
+        return f"{who} show no clear effect in {place}."
     if len(clear) > _MAX_NAMED_EFFECTS:
         found = f"{len(clear)} clear effects, of {len(critical)} tested,"
     else:
         names = [f"{_name_effect(results, effect)} ({results.format_estimate(effect['estimate'])})" for effect in clear]
         found = f"{'a clear effect' if len(clear) == 1 else 'clear effects'} of {join_with_and(names)}"
-    return " ".join([f"{readers} show {found} in {place}.", *_judge_models(results, clear)])
+    return " ".join([f"{who} show {found} in {place}.", *_judge_models(results, clear)])
 
 
 def _name_terms_with_significant_f(results: FactorialResults, critical: pd.DataFrame) -> list[str]:

@@ -1,6 +1,6 @@
 """From a table of responses to the columns of a regression."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import formulaic
@@ -14,7 +14,8 @@ from gardenpath.stats.formulas import NAME, list_names, quote_if_needed
 from gardenpath.variable_names import COVARIATE
 
 _INTERCEPT = "intercept"
-_MAX_CATEGORIES = 100
+
+_ChangeBits = Callable[[pd.Series], pd.Series] | None
 
 
 class DesignMatrix(NamedTuple):
@@ -31,16 +32,18 @@ def get_variable(rows: pd.DataFrame, name: str) -> pd.Series:
     return rows[COVARIATE + name] if COVARIATE + name in rows else rows[name]
 
 
-def compute_predictor(rows: pd.DataFrame, name: str, regression: Regression, added_bits: float = 0) -> pd.Series:
+def compute_predictor(
+    rows: pd.DataFrame, name: str, regression: Regression, change_bits: _ChangeBits = None
+) -> pd.Series:
     """Return the values with which a name enters the regression: as z-scores over these rows, if it asks for that."""
     values = get_variable(rows, name)
     if not pd.api.types.is_numeric_dtype(values):
         return values
     values = values.astype(float)
-    increase = added_bits if name in regression.surprisals else 0
+    changed = change_bits(values) if change_bits and name in regression.surprisals else values
     if regression.standardise == "none" or not values.std() > 0:
-        return values + increase
-    return (values + increase - values.mean()) / values.std()
+        return changed
+    return (changed - values.mean()) / values.std()
 
 
 def find_usable_rows(rows: pd.DataFrame, regression: Regression) -> Mask:
@@ -59,13 +62,13 @@ def compute_response(rows: pd.DataFrame, regression: Regression) -> Floats:
     return np.log(rt_ms) if regression.log_rt else rt_ms
 
 
-def build_design_matrix(rows: pd.DataFrame, regression: Regression, added_bits: float = 0) -> DesignMatrix:
-    """Expand the fixed part of a formula. With `added_bits`, every surprisal is taken to be that much higher."""
+def build_design_matrix(rows: pd.DataFrame, regression: Regression, change_bits: _ChangeBits = None) -> DesignMatrix:
+    """Expand the fixed part of a formula. `change_bits` replaces every surprisal, and leaves z-scores their scale."""
     # formulaic evaluates names as Python, so it sees only placeholders.
     placeholder_of = {name: f"v{number}v" for number, name in enumerate(list_names(regression.fixed))}
     predictors = pd.DataFrame(index=range(len(rows)))
     for name, placeholder in placeholder_of.items():
-        predictors[placeholder] = _encode_predictor(name, compute_predictor(rows, name, regression, added_bits))
+        predictors[placeholder] = _encode_predictor(compute_predictor(rows, name, regression, change_bits))
     formula = NAME.sub(lambda match: placeholder_of[match[1] or match[2]], regression.fixed)
     try:
         matrix = formulaic.model_matrix(formula, predictors, context={})
@@ -84,14 +87,9 @@ def build_design_matrix(rows: pd.DataFrame, regression: Regression, added_bits: 
     return DesignMatrix(matrix.to_numpy(float), terms, formula_terms, np.array(of_surprisal))
 
 
-def _encode_predictor(name: str, values: pd.Series) -> Floats | pd.Categorical:
+def _encode_predictor(values: pd.Series) -> Floats | pd.Categorical:
     if pd.api.types.is_numeric_dtype(values):
         return values.to_numpy(float)
-    if values.nunique() > _MAX_CATEGORIES:
-        raise GardenpathError(
-            f"The predictor '{name}' has over {_MAX_CATEGORIES} categories. Make it a random term of the formula, as "
-            f"in (1 | {quote_if_needed(name)})."
-        )
     return pd.Categorical(values.tolist())
 
 

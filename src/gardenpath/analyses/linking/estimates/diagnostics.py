@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from gardenpath.analyses.linking.estimates.fitting import Fit
+from gardenpath.analyses.linking.experiment.cells import drop_derived_cells
 from gardenpath.stats.intervals import find_critical_z
-from gardenpath.stimuli.formula.meaning import WHOLE_SENTENCE
 from gardenpath.variable_names import SURPRISAL
 
 _SURPRISAL_BINS = 12
@@ -80,7 +80,7 @@ def tabulate_rt_by_surprisal(rows: pd.DataFrame) -> pd.DataFrame:
 def tabulate_profiles(rows: pd.DataFrame, cells: pd.DataFrame, fit: Fit | None) -> pd.DataFrame:
     """Return the means of each region in each condition. Responses are averaged within items first."""
     measures = rows[["rt_ms", SURPRISAL]].assign(predicted_ms=fit.fitted_ms if fit else np.nan)
-    in_regions = cells[(cells["after"] == 0) & (cells["region"] != WHOLE_SENTENCE)]
+    in_regions = drop_derived_cells(cells)
     in_regions = in_regions.join(measures, on="response", how="inner", validate="many_to_one")
     keys = ["suite", "condition", "region", "region_name"]
     item_means = in_regions.groupby([*keys, "item"], sort=False)[[*measures.columns, "position"]].mean()

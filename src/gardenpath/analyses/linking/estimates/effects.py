@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gardenpath.analyses.linking.estimates.fitting import Fit
-from gardenpath.stats.arrays import Floats, Mask
+from gardenpath.stats.arrays import Floats
 from gardenpath.stats.contrasts import Contrasts
 from gardenpath.stats.evidence import adjust_by_holm
 from gardenpath.stats.intervals import compute_two_sided_p, estimate_ratio, find_bonferroni_t, find_critical_t
@@ -36,13 +36,19 @@ class _Slowdowns:
 
 
 def tabulate_effects(
-    contrasts: Contrasts, rows: pd.DataFrame, fit: Fit, by: Sequence[str], level: float, terms: Mask | None = None
+    contrasts: Contrasts,
+    rows: pd.DataFrame,
+    fit: Fit,
+    by: Sequence[str],
+    level: float,
+    *,
+    from_every_term: bool = False,
 ) -> pd.DataFrame:
     """Return a row for each group of `by`, with its observed and predicted slowdown and their difference.
 
-    The prediction is that of the fit's `terms`, which are by default the terms that involve surprisal.
+    The prediction is that of the terms that involve surprisal, unless it is to come `from_every_term`.
     """
-    slowdowns = _estimate_slowdowns(contrasts, rows, fit, by, fit.of_surprisal if terms is None else terms)
+    slowdowns = _estimate_slowdowns(contrasts, rows, fit, by, from_every_term)
     critical_t = find_critical_t(slowdowns.degrees_of_freedom, level)
     numbers = pd.concat(
         [
@@ -58,9 +64,9 @@ def tabulate_effects(
 
 
 def _estimate_slowdowns(
-    contrasts: Contrasts, rows: pd.DataFrame, fit: Fit, by: Sequence[str], terms: Mask
+    contrasts: Contrasts, rows: pd.DataFrame, fit: Fit, by: Sequence[str], from_every_term: bool
 ) -> _Slowdowns:
-    predicted_ms, gradient = fit.predict_ms(terms)
+    predicted_ms, gradient = fit.predict_ms(from_every_term=from_every_term)
     estimates = contrasts.estimate(np.column_stack([rows["rt_ms"], predicted_ms, rows[SURPRISAL], gradient]), by)
     # A contrast is linear, so the contrast of the gradient is the gradient g of the predicted contrast. By the delta
     # method, the uncertainty of the coefficients adds g' cov(beta) g to the prediction's variance.

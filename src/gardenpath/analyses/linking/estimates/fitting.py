@@ -39,6 +39,7 @@ class Fit:
     terms: list[str]
     of_surprisal: Mask  # the terms that involve surprisal
     design: Floats  # (rows, terms)
+    due_to_surprisal: Floats  # the design minus what it would be if every surprisal were 0 bits
     beta: Floats
     covariance: Floats  # of beta
     fitted_ms: Floats  # with the random effects
@@ -67,9 +68,9 @@ class Fit:
             return "mixed_logistic" if self.regression.random else "logistic"
         return "mixed" if self.regression.random else "ols"
 
-    def predict_ms(self, terms: Mask) -> tuple[Floats, Floats]:
-        """Return each row's time that is due to these terms, and that time's gradient in beta."""
-        design = np.where(terms, self.design, 0.0)
+    def predict_ms(self, *, from_every_term: bool = False) -> tuple[Floats, Floats]:
+        """Return each row's time that is due to surprisal, or to every term, and that time's gradient in beta."""
+        design = self.design if from_every_term else self.due_to_surprisal
         if self.regression.measure.is_binary:
             return self._predict_probability(design)
         if not self.regression.log_rt:
@@ -164,6 +165,7 @@ def fit_linking_model(
         terms=list(compress(full_design.terms, kept)),
         of_surprisal=full_design.of_surprisal[kept],
         design=design,
+        due_to_surprisal=_compute_part_due_to_surprisal(rows, regression, full_design)[:, kept],
         beta=beta,
         covariance=covariance,
         fitted_ms=_convert_to_measure(fitted, response, fit_on, regression),
@@ -199,9 +201,16 @@ def _write_fixed_part(formula_terms: Sequence[str]) -> str:
     return " + ".join(slopes if has_intercept else ["0", *slopes])
 
 
+def _compute_part_due_to_surprisal(rows: pd.DataFrame, regression: Regression, design: DesignMatrix) -> Floats:
+    if regression.standardise == "none":
+        return np.where(design.of_surprisal, design.matrix, 0.0)
+    # A z-score is 0 at the mean surprisal, so a word's z-score leaves out the cost of that many bits.
+    return design.matrix - build_design_matrix(rows, regression, lambda bits: 0 * bits).matrix
+
+
 def _compute_change_per_bit(rows: pd.DataFrame, regression: Regression, design: DesignMatrix, fit_on: Mask) -> Floats:
     """Return the mean change in each column of the design when every surprisal gains one bit."""
-    change = build_design_matrix(rows, regression, added_bits=1).matrix - design.matrix
+    change = build_design_matrix(rows, regression, lambda bits: bits + 1).matrix - design.matrix
     return np.asarray(change[fit_on].mean(axis=0))
 
 

@@ -15,7 +15,7 @@ _RANDOM_SPLITS = 50
 
 def tabulate_item_effects(contrasts: Contrasts, rows: pd.DataFrame, fit: Fit) -> pd.DataFrame:
     """Return a row for each contrast in each item, in the order of `contrasts.units`."""
-    predicted_ms, _ = fit.predict_ms(fit.of_surprisal)
+    predicted_ms, _ = fit.predict_ms()
     return contrasts.units.assign(
         observed_ms=contrasts.compute_unit_values(rows["rt_ms"].to_numpy(float)),
         surprisal_bits=contrasts.compute_unit_values(rows[SURPRISAL].to_numpy()),

@@ -9,13 +9,12 @@ from gardenpath.analyses.linking.estimates.design_matrix import compute_predicto
 from gardenpath.analyses.linking.planning import BINARY_RANDOM_TERMS, DEFAULT_RANDOM_TERMS
 from gardenpath.analyses.linking.regression import Regression
 from gardenpath.stats.arrays import Floats, Mask
+from gardenpath.stats.factorial.structure import MIN_GROUPS
 from gardenpath.stats.formulas import RandomTerm
 from gardenpath.stats.least_squares import LinearFit, fit_least_squares
 from gardenpath.stats.logistic import fit_logistic
 from gardenpath.stats.mixed_model import fit_mixed_model
 from gardenpath.variable_names import SURPRISAL
-
-_MIN_GROUPS = 3
 
 Structure = tuple[RandomTerm, ...]
 
@@ -85,7 +84,7 @@ def _list_structures(rows: pd.DataFrame, planned: Sequence[RandomTerm]) -> list[
     """Return the structures to try in turn: all that the data allow, surprisal slopes only, and intercepts only."""
     possible = []
     for term in planned:
-        if _MIN_GROUPS <= get_variable(rows, term.group).nunique() < len(rows):
+        if MIN_GROUPS <= get_variable(rows, term.group).nunique() < len(rows):
             varying_slopes = tuple(slope for slope in term.slopes if get_variable(rows, slope).nunique() > 1)
             possible.append(replace(term, slopes=varying_slopes))
     fullest = tuple(term for term in possible if term.slopes or term.intercept)
@@ -99,7 +98,7 @@ def _list_structures(rows: pd.DataFrame, planned: Sequence[RandomTerm]) -> list[
 
 
 def _choose_clusters(rows: pd.DataFrame) -> list[str]:
-    return [name for name in ("participant", "sentence") if get_variable(rows, name).nunique() >= _MIN_GROUPS]
+    return [name for name in ("participant", "sentence") if get_variable(rows, name).nunique() >= MIN_GROUPS]
 
 
 def _note_change(planned: Structure, fitted: Structure) -> list[str]:

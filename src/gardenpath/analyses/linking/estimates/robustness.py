@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from gardenpath.analyses.linking.estimates.design_matrix import find_usable_rows
@@ -74,9 +73,10 @@ def _analyse_choice(
     )
     if choice.regression.surprisals != planned_fit.regression.surprisals:
         fit = replace(fit, total_slope=planned_fit.total_slope)  # A curve has no single slope for the verdict to use.
-    terms = np.ones(len(fit.terms), dtype=bool) if choice.predicts_from_every_term else None
-    overall = tabulate_effects(contrasts, rows, fit, [], analysis.level, terms)
-    suites = tabulate_effects(contrasts, rows, fit, ["suite"], analysis.level, terms)
+    overall, suites = (
+        tabulate_effects(contrasts, rows, fit, by, analysis.level, from_every_term=choice.predicts_from_every_term)
+        for by in ([], ["suite"])
+    )
     return {
         **overall[_EFFECT_COLUMNS].iloc[0],
         "suites_underpredicted": (suites["verdict"] == UNDERPREDICTS).sum(),

@@ -112,6 +112,11 @@ def _list_spillover_cells(
         yield later.drop(columns="sentence").assign(after=after)
 
 
+def drop_derived_cells(cells: pd.DataFrame) -> pd.DataFrame:
+    """Return only the cells of the regions in which the responses themselves lie."""
+    return cells[(cells["after"] == 0) & (cells["region"] != WHOLE_SENTENCE)]
+
+
 def number_parts(cells: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     """Add `part` and `n_parts`, which tell apart the words or phrases whose times add up to a region's time."""
     spans = rows.loc[cells["response"], ["sentence", "start"]].set_axis(cells.index)

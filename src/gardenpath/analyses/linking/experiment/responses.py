@@ -1,9 +1,7 @@
 """From trials to a prepared experiment: the steps that do not depend on a model, in their order."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypedDict
 
 import pandas as pd
 
@@ -25,13 +23,14 @@ from gardenpath.analyses.linking.experiment.predictors import add_earlier_spans,
 from gardenpath.analyses.linking.experiment.residuals import residualise_on_length
 from gardenpath.analyses.linking.experiment.tables import MIN_LAGS, SHOWN_WORDS
 from gardenpath.analyses.linking.experiment.variables import (
+    check_labels_as_predictors,
     find_covariate_columns,
     find_property_columns,
     warn_of_merged_groups,
 )
-from gardenpath.analyses.linking.planning import count_spillover_words
+from gardenpath.analyses.linking.planning import count_spillover_words, plan_regression
 from gardenpath.analyses.linking.settings import AnalysisSettings
-from gardenpath.analyses.linking.tables import EXCLUDED_RESPONSES
+from gardenpath.analyses.linking.tables.responses import EXCLUDED_RESPONSES
 from gardenpath.errors import GardenpathError, log
 from gardenpath.human import exclusions
 from gardenpath.human.measures.eye_movements import EYE_MOVEMENTS, TOTAL
@@ -42,7 +41,7 @@ from gardenpath.stats.accuracy import ALL
 from gardenpath.stats.contrasts import CELL
 from gardenpath.stimuli.suites.suite import Suite
 from gardenpath.text import name_sentences
-from gardenpath.variable_names import COVARIATE, LABELS, LAG_OF, POSITIONS, WORD_PROPERTIES, name_at_lag
+from gardenpath.variable_names import LABELS, LAG_OF, POSITIONS, WORD_PROPERTIES, name_at_lag
 
 
 @dataclass(frozen=True)
@@ -58,19 +57,6 @@ class Experiment:
     excluded_responses: pd.DataFrame  # the rows that were left out, each with its reason
     exclusions: pd.DataFrame  # the number of rows that were left out for each reason
     sentence_matches: pd.DataFrame  # the stimulus that each sentence was taken for
-
-
-class ExperimentSummary(TypedDict):
-    """What the report says about the prepared experiment."""
-
-    analysed: int  # the number of responses
-    analysed_participants: int
-    lags: int  # the number of earlier words whose predictors enter the regression
-    frequency_column: str  # the user's column that stands in for frequency, or ""
-    length_column: str  # the same for length
-    timed_unit: str  # "word", "phrase", or "word or phrase"
-    averages_words: bool  # whether a mean over words stands in for a region's own value, which it is not
-    decimals: int  # with which an effect is shown, in the measure's unit
 
 
 def prepare_experiment(
@@ -132,6 +118,7 @@ def prepare_experiment(
     responses["filler"] = ~responses.index.isin(cells.loc[cells["suite"].isin(tested_suites), "response"])
     if analysis.residualise_length:
         responses = responses.assign(unadjusted_rt_ms=responses["rt_ms"], rt_ms=residualise_on_length(responses))
+    check_labels_as_predictors(responses, plan_regression(analysis, lags, measure), tested_columns)
     warn_of_merged_groups(responses, cells, analysis)
     experiment = Experiment(
         responses=responses,
@@ -189,7 +176,7 @@ def _list_tested_cells(layout: Layout | Experiment, suites: Sequence[Suite]) -> 
     return pd.concat([layout.contrasts[CELL], list_predicted_cells(suites), analysed[CELL]]).drop_duplicates()
 
 
-def _find_regions_of_several_words(experiment: Experiment) -> pd.DataFrame:
+def find_regions_of_several_words(experiment: Experiment) -> pd.DataFrame:
     """Return the tested cells in which one trial has more than one response."""
     tested = _list_tested_cells(experiment, [])
     cells = number_parts(experiment.cells.merge(tested, on=CELL), experiment.responses)
@@ -198,7 +185,7 @@ def _find_regions_of_several_words(experiment: Experiment) -> pd.DataFrame:
 
 def _check_regions_add_up(experiment: Experiment, measure: Measure, analysis: AnalysisSettings) -> None:
     """Neither the sum nor the mean of the words' gaze durations is the gaze duration of their region."""
-    if measure.adds_up or (cells := _find_regions_of_several_words(experiment)).empty:
+    if measure.adds_up or (cells := find_regions_of_several_words(experiment)).empty:
         return
     first = cells.iloc[0]
     which = "the region" if first["after"] == 0 else "a region after"
@@ -318,34 +305,3 @@ def _select_columns(rows: pd.DataFrame, analysis: AnalysisSettings, lags: int, t
 def _count_by_sentence(matches: pd.DataFrame) -> pd.DataFrame:
     columns = ["sentence", "match", "stimulus", "stimulus_place"]
     return matches.groupby(columns, sort=False)["responses"].sum().reset_index()
-
-
-def summarise_experiment(
-    experiment: Experiment, trials: pd.DataFrame, analysis: AnalysisSettings, measure: Measure
-) -> ExperimentSummary:
-    users_columns = find_property_columns(trials, analysis)
-    return ExperimentSummary(
-        analysed=len(experiment.responses),
-        analysed_participants=len(set(experiment.responses["participant"].unique()) - {""}),
-        lags=count_spillover_words(analysis, measure),
-        frequency_column=users_columns.get("frequency", "").removeprefix(COVARIATE),
-        length_column=users_columns.get("length", "").removeprefix(COVARIATE),
-        timed_unit=_name_timed_unit(experiment.responses["n_words"]),
-        averages_words=not measure.adds_up and not _find_regions_of_several_words(experiment).empty,
-        decimals=_count_decimals(experiment.responses["rt_ms"], measure),
-    )
-
-
-def _count_decimals(values: pd.Series, measure: Measure) -> int:
-    """Times are shown in whole milliseconds. Any other measure is shown to a hundredth of its spread or finer."""
-    if measure.is_time:
-        return 0
-    spread = values.std()
-    return max(2, math.ceil(2 - math.log10(spread))) if spread > 0 else 2
-
-
-def _name_timed_unit(word_counts: pd.Series) -> str:
-    """Return what one reading time is the time of."""
-    if (word_counts <= 1).all():
-        return "word"
-    return "phrase" if (word_counts > 1).mean() >= 0.5 else "word or phrase"

@@ -7,10 +7,15 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from gardenpath.analyses.linking.estimates.design_matrix import get_variable
 from gardenpath.analyses.linking.regression import Regression
 from gardenpath.analyses.linking.settings import AnalysisSettings
 from gardenpath.errors import GardenpathError, log
+from gardenpath.stats.factorial.structure import MIN_GROUPS
+from gardenpath.stats.formulas import list_names, quote_if_needed
 from gardenpath.variable_names import COVARIATE, LABELS, LAG_OF, OF_TEXTS, POSITIONS, WORD_PROPERTIES
+
+_MAX_CATEGORIES = 100
 
 
 def find_property_columns(trials: pd.DataFrame, analysis: AnalysisSettings) -> dict[str, str]:
@@ -58,6 +63,25 @@ def find_covariate_columns(trials: pd.DataFrame, analysis: AnalysisSettings, tes
             key = "predictive_power" if name in tested else "analysis"
             raise GardenpathError(f"'{key}' names '{name}', which is no column of the human data. Check its spelling.")
     return columns
+
+
+def check_labels_as_predictors(responses: pd.DataFrame, regression: Regression, tested: Sequence[str]) -> None:
+    """Stop before any model is trained or scored, if a column of labels stands where the regression cannot use it."""
+    terms = [term for term in regression.random if get_variable(responses, term.group).nunique() >= MIN_GROUPS]
+    slopes = [name for term in terms for name in term.slopes]
+    for name in [*list_names(regression.fixed), *slopes, *tested]:
+        if name in LAG_OF or pd.api.types.is_numeric_dtype(values := get_variable(responses, name)):
+            continue
+        if name in slopes and values.nunique() > 1:
+            raise GardenpathError(
+                f"The formula's random slope '{name}' is not a number. Code that column with numbers, such as -0.5 and "
+                "0.5."
+            )
+        if values.nunique() > _MAX_CATEGORIES:
+            raise GardenpathError(
+                f"The predictor '{name}' has over {_MAX_CATEGORIES} categories. Make it a random term of the formula, "
+                f"as in (1 | {quote_if_needed(name)})."
+            )
 
 
 def warn_of_merged_groups(responses: pd.DataFrame, cells: pd.DataFrame, analysis: AnalysisSettings) -> None:

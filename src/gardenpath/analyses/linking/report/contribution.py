@@ -1,13 +1,12 @@
 """The linking analysis's part of the report, put together."""
 
-from typing import Any
-
 from gardenpath.analyses.linking.report import finding, sections
 from gardenpath.analyses.linking.report.methods import describe_method
 from gardenpath.analyses.linking.report.numbers import count_human_data, list_key_numbers
 from gardenpath.analyses.linking.report.view import LOG_SCALE_NOTICE, LinkingResults
 from gardenpath.analyses.linking.settings import LinkingKeys
 from gardenpath.io.datasets import load_registry
+from gardenpath.io.sheets import fold_name
 from gardenpath.report.results import Results
 from gardenpath.report.sections import Contribution, Headline, Topic
 
@@ -30,21 +29,21 @@ def report_on_reading_times(study_results: Results[LinkingKeys]) -> Contribution
         numbers={model: list_key_numbers(everyone, model) for model in everyone.models},
         human_counts=count_human_data(results),
         provenance={"human_data": {**results.trials, **results.experiment}},
-        public_settings={"human": _hide_participants(results)},
+        public_settings=_hide_participants(results),
     )
 
 
-def _hide_participants(results: LinkingResults) -> dict[str, Any]:
-    """Return the study's `human` entry, with counts in place of the names of files and of participants."""
-    human = (results.whole_study or results.study).human
-    assert human is not None
-    settings, files = human.model_dump(mode="json"), results.trials["files"]
-    first_source, *other_sources = settings["source"]
+def _hide_participants(results: LinkingResults) -> dict[str, object]:
+    """Return the study's `human` and `design`, with counts in place of the names of files and of participants."""
+    settings = (results.whole_study or results.study).model_dump(mode="json", include={"human", "design"})
+    human, designs, files = settings["human"], settings["design"] or [], results.trials["files"]
+    first_source, *other_sources = human["source"]
     is_public = first_source in load_registry() and not other_sources
-    settings["source"] = first_source if is_public else f"{len(files)} file(s), listed under human_data by checksum"
-    settings["exclude"]["participants"] = len(settings["exclude"]["participants"])
-    participant_columns = {file["columns"].get("participant", "").casefold() for file in files}
-    for column, values in settings["where"].items():
-        if column.casefold() in participant_columns:
-            settings["where"][column] = f"{len(values)} participant(s)"
+    human["source"] = first_source if is_public else f"{len(files)} file(s), listed under human_data by checksum"
+    human["exclude"]["participants"] = len(human["exclude"]["participants"])
+    participant_columns = {fold_name(file["columns"].get("participant", "")) for file in files}
+    for entry in (human, *(designs if isinstance(designs, list) else [designs])):
+        for column, values in entry["where"].items():
+            if fold_name(column) in participant_columns:
+                entry["where"][column] = f"{len(values)} participant(s)"
     return settings

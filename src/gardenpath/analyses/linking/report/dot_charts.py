@@ -10,7 +10,7 @@ from gardenpath.stats.accuracy import ALL
 
 
 def name_participants(results: LinkingResults) -> str:
-    return "Simulated readers" if results.simulated else "Humans"
+    return "Simulated participants" if results.simulated else "Humans"
 
 
 def _choose_looks_with_participants(results: LinkingResults) -> dict[str, Look]:

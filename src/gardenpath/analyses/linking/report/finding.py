@@ -33,8 +33,8 @@ def _conjugate(models: list[str], verb: str) -> str:
 
 def _state_main_finding(results: LinkingResults, models: list[str]) -> str:
     verdicts = {model: results.find_overall_effect(model).get("verdict") for model in models}
-    readers = "the simulated readers’" if results.simulated else "readers’"
-    slowdown = f"{readers} slowdown in critical regions"
+    whose = "the simulated participants’" if results.simulated else "participants’"
+    slowdown = f"{whose} slowdown in critical regions"
     underpredicting = [model for model in models if verdicts[model] == UNDERPREDICTS]
     overpredicting = [model for model in models if verdicts[model] == OVERPREDICTS]
     if len(underpredicting) == len(results.models) > 1:

@@ -59,6 +59,6 @@ def draw_profile(results: LinkingResults, suite: str) -> Figure:
     return draw_regions(
         results.select("region_means", suite=suite),
         {model: rows for model, rows in predictions.items() if not rows.empty and rows["predicted_ms"].notna().any()},
-        readers=name_participants(results),
+        participants=name_participants(results),
         axis_label=f"Reading time per {results.timed_unit} (ms)",
     )

@@ -20,7 +20,7 @@ _CRITICAL_SHADE = "#FFF3D6"
 
 
 def draw_regions(
-    observed: pd.DataFrame, predicted: Mapping[str, pd.DataFrame], *, readers: str, axis_label: str
+    observed: pd.DataFrame, predicted: Mapping[str, pd.DataFrame], *, participants: str, axis_label: str
 ) -> Figure:
     """Draw the observed means in one panel, and each model's predictions on the same scale in a panel below it.
 
@@ -28,7 +28,7 @@ def draw_regions(
         observed: The columns region, region_name, condition, mean_ms, low, high, example and critical. The regions
             are in the order of the sentence.
         predicted: For each model, the columns region, condition and predicted_ms.
-        readers: The title of the first panel.
+        participants: The title of the first panel.
         axis_label: What the vertical axis shows.
     """
     regions, conditions = pd.Index(observed["region"].unique()), list(observed["condition"].unique())
@@ -40,7 +40,7 @@ def draw_regions(
     figure, panels = charts.make_panels(1 + len(predicted), 1, charts.PAGE_INCHES, 1.45, sharex=True, sharey=True)
 
     _draw_lines(panels[0], observed, "mean_ms", regions, handles)
-    panels[0].set_title(readers, loc="left")
+    panels[0].set_title(participants, loc="left")
     for (model, means), axes in zip(predicted.items(), panels[1:], strict=True):
         _draw_lines(axes, means, "predicted_ms", regions, handles)
         axes.set_title(charts.wrap_label(f"Predicted by {model}", 80), loc="left")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from gardenpath.analyses.linking.analysing import LinkingFacts
-    from gardenpath.analyses.linking.experiment.responses import ExperimentSummary
+    from gardenpath.analyses.linking.preparing import ExperimentSummary
     from gardenpath.human.trials import TrialSummary
 
 LOG_SCALE_NOTICE = (
