@@ -10,8 +10,8 @@ models:
 acceptability: {source: cola, methods: [slor, wlpm, fine_tune], seeds: 1, learning_rate: 0.002}
 inductive_bias:
   tasks: [reflexive, npi]
-  train_sentences: 4000
-  test_sentences: 500
+  train_sample: 4000
+  test_sample: 500
   seeds: 1
   learning_rate: 0.002
 understanding:

@@ -23,7 +23,7 @@ design:
 analysis: {robustness: false}
 parses: {doubled_sentences: 10}
 acceptability: {source: cola, methods: [slor, fine_tune], train_sample: 300, epochs: 1, seeds: 1}
-inductive_bias: {tasks: [subject_aux_inversion], train_sentences: 200, test_sentences: 100, epochs: 1, seeds: 1}
+inductive_bias: {tasks: [subject_aux_inversion], train_sample: 200, test_sample: 100, epochs: 1, seeds: 1}
 understanding: {tasks: [copa], epochs: 1, seeds: 1}
 fill_in: [numersense]
 probing: {tasks: [upos], sentences: 200, models: lstm}

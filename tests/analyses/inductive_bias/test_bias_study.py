@@ -50,9 +50,7 @@ def test_runs_that_follow_known_rules_are_scored_and_those_that_fail_a_control_l
     monkeypatch.setattr(tuning, "fine_tune", follow_a_rule)
     models = [MASKED | {"name": "deep"}, MASKED | {"name": "shallow"}]
     tiny_masked(tmp_path / "bert", ["a"])
-    study = write_study(
-        models, tasks="morphology_vs_length", inoculation=[0, 0.1], train_sentences=40, test_sentences=20
-    )
+    study = write_study(models, tasks="morphology_vs_length", inoculation=[0, 0.1], train_sample=40, test_sample=20)
     results = run_jobs(study, ["tables", "report"])
 
     runs = read_table(tmp_path / "out/tables/inductive_bias.csv")
@@ -62,7 +60,7 @@ def test_runs_that_follow_known_rules_are_scored_and_those_that_fail_a_control_l
     assert runs["left_out_because"][7] == "it failed length_control"
     assert runs["left_out_because"][8].startswith("it did not learn the ambiguous task; it failed morphology_control")
     assert set(zip(runs["inoculation"], runs["n_inoculating"], strict=True)) == {(0, 0), (0.1, 4)}
-    assert set(results.select("inductive_bias_training")["n_train"]) == {40}
+    assert set(results.select("inductive_bias_runs")["n_train"]) == {40}
 
     medians = results.select("inductive_bias_medians", model="shallow")
     assert medians[["score", "highest", "n_kept", "n_left_out"]].to_numpy().tolist() == [[-1, -1, 1, 2], [1, 1, 1, 2]]
@@ -83,7 +81,7 @@ def test_a_network_learns_the_surface_rule_and_one_that_ignores_case_is_left_out
         {"name": "uncased", "type": "masked", "source": "./uncased"},
         {"name": "ngram", "type": "ngram", "source": str(FIXTURES / "weather.arpa")},
     ]
-    sizes = {"train_sentences": 160, "test_sentences": 40, "seeds": 1, "learning_rate": 0.01}
+    sizes = {"train_sample": 160, "test_sample": 40, "seeds": 1, "learning_rate": 0.01}
     results = run_jobs(write_study(models, tasks="morphology_vs_orthography", controls=False, **sizes))
 
     cased, uncased = results.select("inductive_bias").to_dict("records")
@@ -104,14 +102,14 @@ def test_a_users_task_and_a_control_alone_reach_the_report(write_study, write, t
     rows = [f"{number} {kind}\n" for number in range(12) for kind in kinds]
     write("<b>{mine}%.csv", "sentence,split,linguistic,surface\n" + "".join(rows))
     tiny_masked(tmp_path / "bert", rows)
-    quick = {"seeds": 1, "epochs": 4, "batch_size": 4, "learning_rate": 0.01, "test_sentences": 30}
+    quick = {"seeds": 1, "epochs": 4, "batch_size": 4, "learning_rate": 0.01, "test_sample": 30}
     results = run_jobs(write_study(tasks="<b>{mine}%.csv", **quick), ["report"])
     assert results.find_row("inductive_bias", task="<b>{mine}%")["kept"]
-    assert "'test_sentences' is 30, but the task '<b>{mine}%' has only 24" in " ".join(results.notes)
+    assert "'test_sample' is 30, but the task '<b>{mine}%' has only 24" in " ".join(results.notes)
     assert "<b>{mine}" not in (tmp_path / "out/report.html").read_text("utf-8")
     assert "{mine}" not in (tmp_path / "out/paper/numbers.tex").read_text("utf-8")
 
-    results = run_jobs(write_study(tasks="length_control", train_sentences=4, **quick), out=tmp_path / "control")
+    results = run_jobs(write_study(tasks="length_control", train_sample=4, **quick), out=tmp_path / "control")
     assert not results.has("inductive_bias") and len(results.select("inductive_bias_controls")) == 1
     assert "length_control" in str(assemble_document(results).displays["inductive_bias_controls"])
 
@@ -150,7 +148,7 @@ def test_an_inoculation_that_cannot_be_had_is_refused(inoculation, complaint):
         ({"tasks": "npi", "inoculation": 1}, "1 is neither a share"),
         ({"tasks": "npi", "inoculation": [0, 2.5]}, "2.5 is neither a share"),
         ({"tasks": "npi", "inoculation": -0.1}, "neither a share"),
-        ({"tasks": "npi", "train_sentences": 501}, "501 is odd"),
+        ({"tasks": "npi", "train_sample": 501}, "501 is odd"),
     ],
 )
 def test_mistakes(write_study, settings, complaint):

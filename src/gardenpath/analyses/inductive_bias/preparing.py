@@ -39,8 +39,8 @@ def _warn_of_unused_and_missing_sentences(name: str, task: Task, amounts: Amount
     for note in task.notes:
         log.warning(note)
     for key, wanted, found in (
-        ("train_sentences", amounts.train, task.train),
-        ("test_sentences", amounts.test, task.test),
+        ("train_sample", amounts.train, task.train),
+        ("test_sample", amounts.test, task.test),
     ):
         if wanted and len(found) < wanted:
             log.warning(f"'{key}' is {wanted:,}, but the task '{name}' has only {len(found):,}. All those were used.")

@@ -166,7 +166,7 @@ def _describe_method(results: Results[BiasKeys]) -> Iterator[Claim]:
     if own := [task for task in tasks if task not in BUILT_IN_TASKS]:
         yield Claim(f"{opening} the study’s own sentences ({', '.join(own)}), {_describe_sizes(results, own)}")
 
-    training = results.select(tables.TRAINING.name)
+    training = results.select(tables.RUNS.name)
     if training["n_inoculating"].any():
         levels = join_with_and([describe_inoculation(inoculation) for inoculation in settings.inoculation])
         yield Claim(f"The ambiguous tasks were run with {levels}; inoculating sentences replaced ambiguous ones")
@@ -195,7 +195,7 @@ def _describe_scoring(results: Results[BiasKeys]) -> Iterator[Claim]:
     reasons = [f"its accuracy on unseen ambiguous sentences was below {MIN_CHECK_ACCURACY:.0%}"]
     if results.has(tables.CONTROLS.name):
         reasons.append(f"the same model and seed had an MCC below {MIN_CONTROL_MCC} on the control of either feature")
-    if results.select(tables.TRAINING.name)["ignores_case"].any():
+    if results.select(tables.RUNS.name)["ignores_case"].any():
         reasons.append("the task was about capitals that the model cannot see")
     counts = f"{(~runs['kept']).sum():,} of {count_things(len(runs), 'run')}"
     yield Claim(f"A run was left out if {', or if '.join(reasons)} ({counts})")

@@ -53,8 +53,8 @@ class InductiveBias(Tuning):
         default_factory=lambda: [0.0], min_length=1, max_length=MAX_INOCULATIONS
     )
     controls: bool = True
-    train_sentences: _SentenceCount | None = None
-    test_sentences: _SentenceCount | None = None
+    train_sample: _SentenceCount | None = None
+    test_sample: _SentenceCount | None = None
     batch_size: PositiveInt = 16
     # Either rule fits the ambiguous sentences, so stopping early on them may end a run before inoculation has acted.
     held_out: float = Field(default=0, ge=0, le=0.5)
@@ -87,8 +87,8 @@ class InductiveBias(Tuning):
 
     def get_amounts(self, task: str) -> Amounts:
         return Amounts(
-            train=self.train_sentences,
-            test=self.test_sentences,
+            train=self.train_sample,
+            test=self.test_sample,
             held_out=self.held_out if self.stops_early else 0,
             inoculations=(0.0,) if task in CONTROL_TASKS else tuple(self.inoculation),
         )

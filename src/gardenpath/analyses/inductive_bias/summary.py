@@ -19,14 +19,14 @@ def summarise_runs(job: SummaryJob[BiasKeys]) -> Summary:
     stage = job.get_stage(PREPARE_TASKS)
     sentences = stage.tables[tables.SENTENCES.name]
     origins = sentences[["task", "origin"]].drop_duplicates()
-    runs = job.tables[tables.TRAINING.name].merge(origins, on="task", validate="many_to_one")
+    runs = job.tables[tables.RUNS.name].merge(origins, on="task", validate="many_to_one")
     published = tabulate_scores(runs, job.tables[tables.PREDICTIONS.name])
     return Summary(published | {tables.SENTENCES.name: sentences}, checksums=stage.facts["checksums"])
 
 
 def tabulate_scores(runs: pd.DataFrame, predictions: pd.DataFrame) -> Tables:
-    """Return the tables of scores that have any rows. `runs` is the table `TRAINING`, with each task's `origin`."""
-    key = list(tables.TRAINING.key)
+    """Return the tables of scores that have any rows. `runs` is the table `RUNS`, with each task's `origin`."""
+    key = list(tables.RUNS.key)
     predictions_by_run = predictions.groupby(key)
     controls, ambiguous = [], []
     for run in runs.to_dict("records"):

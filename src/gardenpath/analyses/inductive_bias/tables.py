@@ -91,8 +91,8 @@ CONTROLS = TableContract(
         _ORIGIN,
     ),
 )
-TRAINING = TableContract(
-    name="inductive_bias_training",
+RUNS = TableContract(
+    name="inductive_bias_runs",
     row="How one run of fine-tuning on an ambiguous or a control task went.",
     key=_RUN_KEY,
     columns=(
@@ -120,4 +120,4 @@ SENTENCES = TableContract(
     columns=(_TASK, *_SENTENCE_LABELS, Column("sentence", str, "The sentence, exactly as it was used."), _ORIGIN),
 )
 
-PUBLISHED = (BIAS, MEDIANS, CONTROLS, TRAINING, PREDICTIONS, SENTENCES)
+PUBLISHED = (BIAS, MEDIANS, CONTROLS, RUNS, PREDICTIONS, SENTENCES)

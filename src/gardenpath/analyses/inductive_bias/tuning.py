@@ -48,7 +48,7 @@ def tune_on_task(job: RunJob[BiasKeys]) -> Tables:
         **labels, predicted=probabilities.argmax(1), probability=probabilities[:, 1]
     )
     columns = [name for name in tables.PREDICTIONS.column_names if name != "model"]
-    return {tables.TRAINING.name: training, tables.PREDICTIONS.name: predictions[columns]}
+    return {tables.RUNS.name: training, tables.PREDICTIONS.name: predictions[columns]}
 
 
 def estimate_run(job: RunJob[BiasKeys]) -> float:
