@@ -133,6 +133,7 @@ class NetworkStep(Step):
         activity: What the step does, as in "bigram was left out of fine-tuning".
         estimate: The function that takes a `RunJob` before the study starts, and returns the seconds that it will
             take. Its job has the stages of all preparing steps, and a model that may not have been trained yet.
+        list_needed_layers: Returns the layers without which a model's runs would fail, so that they are checked early.
     """
 
     list_runs: Callable[[Any], Iterable[Run]]
@@ -140,6 +141,7 @@ class NetworkStep(Step):
     activity: str
     estimate: str | None = None
     is_meant_for: Callable[[Any, ModelSettings], bool] | None = None
+    list_needed_layers: Callable[[Any], list[int]] = lambda study: []
 
     def list_wanted_models(self, study: CommonKeys) -> list[ModelSettings]:
         return [model for model in study.models if self.is_meant_for is None or self.is_meant_for(study, model)]

@@ -138,7 +138,7 @@ def find_encoder(spec: ModelSettings, scorer: Scorer) -> "Encoder":
     return open_encoder(spec, scorer)
 
 
-def fetch_and_check_model(spec: ModelSettings) -> None:
+def fetch_and_check_model(spec: ModelSettings, needed_layers: Sequence[int] = ()) -> None:
     """Download what a model needs, and find the mistakes in its entry, without training it or scoring anything."""
     spec.refuse_impossible_settings()
     if spec.erase:
@@ -147,8 +147,8 @@ def fetch_and_check_model(spec: ModelSettings) -> None:
         # A cluster's login node may lack the study's device, and is no place to fit an eraser.
         light_spec = spec.model_copy(update={"device": "cpu", "precision": "float32", "erase": None})
         scorer = load_scorer(light_spec if spec.is_neural else spec)
-        if spec.erase:
-            find_encoder(spec, scorer).check_layer(spec.erase.layer)
+        if layers := [*needed_layers, spec.erase.layer] if spec.erase else needed_layers:
+            find_encoder(spec, scorer).check_layer(max(layers))
         get_family(spec.type).fetch_and_check(spec)
 
 

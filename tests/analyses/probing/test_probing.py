@@ -24,6 +24,7 @@ from gardenpath.corpora.probing.task import Example, LabelledSentence, Task
 from gardenpath.models import loading
 from gardenpath.models.states.extraction import store_states
 from gardenpath.models.states.pooling import write_features
+from gardenpath.pipeline.jobs.checking import fetch_and_check
 from gardenpath.study import load_study
 from gardenpath.text import Sentence
 
@@ -221,6 +222,18 @@ def test_a_model_that_has_none_of_the_layers_is_refused_before_it_is_trained(tmp
         assert load_study(write_study(tmp_path, models=models, probing=probing)).probing
     with pytest.raises(gardenpath.GardenpathError, match="'flat' has none of the 'layers'.* from 0 to 1"):
         load_study(write_study(tmp_path, models=models, probing={"layers": [2, 3]}))
+
+
+@pytest.mark.parametrize("model", [{"type": "transformer", "source": "gpt2"}, {"type": "lstm", "source": "lstm"}])
+def test_a_loaded_model_that_has_none_of_the_layers_is_refused_before_any_job(folder, tmp_path, model):
+    def check(layers):
+        models = {"name": "m", **model, "source": str(folder / model["source"])}
+        probing = {"source": str(folder / "toy.conllu"), "layers": layers}
+        fetch_and_check(load_study(write_study(tmp_path, models=models, probing=probing)))
+
+    check([2, 12])
+    with pytest.raises(gardenpath.GardenpathError, match="m has no layer 8.* from 0 to 2"):
+        check([8, 12])
 
 
 def test_an_eraser_decides_whether_a_trained_model_is_scored_again_but_not_whether_it_is_trained(tmp_path):

@@ -19,6 +19,7 @@ FIT_PROBES = NetworkStep(
     settings=("analysis.level",),
     writes=tables.OF_LINEAR_PROBES,
     list_runs=settings.list_linear_runs,
+    list_needed_layers=settings.list_needed_layers,
     is_meant_for=settings.is_probed,
     explain_skip=ModelSettings.explain_lack_of_states,
     activity="probing",

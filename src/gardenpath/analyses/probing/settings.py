@@ -114,6 +114,12 @@ def is_erased(study: ProbingKeys, model: ModelSettings) -> bool:
     return model.erase is not None and not model.erase.random
 
 
+def list_needed_layers(study: ProbingKeys) -> list[int]:
+    """A model is probed at those of the listed layers that it has, so it needs only the lowest."""
+    layers = get_settings(study).layers
+    return [min(layers)] if layers else []
+
+
 def list_linear_runs(study: ProbingKeys) -> list[Run]:
     return _list_runs(study, _OF_LINEAR_RUNS)
 

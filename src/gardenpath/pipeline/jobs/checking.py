@@ -29,8 +29,12 @@ def fetch_and_check(study: Study, runs: Sequence[PlannedRun] = ()) -> None:
     for name, of_measure in study.split_by_measure().items() or [("", study)]:
         with speak_of_measure(of_measure, name):
             stages = _try_preparing_steps(of_measure)
+    needed_layers: dict[str, list[int]] = {model.name: [] for model in study.models}
+    for step in study.network_steps:
+        for model in step.select_models(study):
+            needed_layers[model.name] += step.list_needed_layers(study)
     for model in study.models:
-        loading.fetch_and_check_model(model)
+        loading.fetch_and_check_model(model, needed_layers[model.name])
     check_training_data(study.models)
     announce_runs(study, runs, stages)
 

@@ -3,14 +3,14 @@
 import os
 import pkgutil
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from gardenpath.analyses.jobs import RunJob, Stage
 from gardenpath.errors import log
 from gardenpath.io.files import make_file_name
+from gardenpath.neural.threads import limit_threads
 from gardenpath.pipeline.jobs.context import restrict_study
 from gardenpath.pipeline.progress.stages import format_estimate
 from gardenpath.pipeline.runs import PlannedRun, name_runs
@@ -28,23 +28,10 @@ def announce_runs(study: Study, planned: Sequence[PlannedRun], stages: Mapping[s
         for each in planned:
             if each.step == step.name:
                 job = RunJob(restrict_study(study, step), stages, models[each.model], runs[each.run], Path(os.devnull))
-                with _limit_threads(each.threads):
+                with limit_threads(each.threads):  # The speed must be measured with no more than the job will have.
                     seconds_by_activity[step.activity].append(estimate(job))
     for activity, seconds in seconds_by_activity.items():
         message = f"On this machine, {activity} will take {format_estimate(sum(seconds))}"
         if len(seconds) > 1:
             message += f" for {count_things(len(seconds), 'run')}, and {format_estimate(max(seconds))} for the longest"
         log.info(f"{message}.")
-
-
-@contextmanager
-def _limit_threads(threads: int | None) -> Iterator[None]:
-    """The machine's speed must be measured with no more threads than the job will have."""
-    import torch  # slow to import
-
-    available = torch.get_num_threads()
-    torch.set_num_threads(min(threads or available, available))
-    try:
-        yield
-    finally:
-        torch.set_num_threads(available)
