@@ -11,7 +11,7 @@ def wrap_bare_tasks(value: Any) -> Any:
 
 def refuse_repeated_names(names: Iterable[str]) -> None:
     """Raise a ValueError if two tasks have one name. Case does not count, since a name becomes a folder's name."""
-    seen = set()
+    seen: set[str] = set()
     for name in names:
         if name.casefold() in seen:
             raise ValueError(f"two tasks are called '{name}'. Remove one, or give it a 'name' of its own.")
