@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from statsmodels.stats.proportion import proportion_confint
 
 from gardenpath.analyses.jobs import Summary, SummaryJob
 from gardenpath.analyses.understanding import CHECK_TASKS
 from gardenpath.analyses.understanding.settings import UnderstandingKeys
 from gardenpath.analyses.understanding.tables import RUNS, SCORES, TaskFacts
+from gardenpath.stats.accuracy import compute_wilson_interval
 
 
 def summarise_tasks(job: SummaryJob[UnderstandingKeys]) -> Summary:
@@ -30,7 +30,7 @@ def average_over_seeds(runs: pd.DataFrame, tasks: Mapping[str, TaskFacts], level
         n_cut=("n_cut", "first"),
     )
     accuracy, n_items = scores["accuracy"].to_numpy(), scores["n_items"].to_numpy()
-    low, high = proportion_confint(accuracy * n_items, n_items, alpha=1 - level, method="wilson")
+    low, high = compute_wilson_interval(accuracy, n_items, level)
     scores = scores.assign(
         low=np.clip(low, 0, accuracy),  # At 0 or 1, rounding could leave the accuracy outside its own interval.
         high=np.clip(high, accuracy, 1),
