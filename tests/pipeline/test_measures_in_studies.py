@@ -132,7 +132,8 @@ def test_each_of_several_measures_has_the_results_that_it_has_alone(tmp_path, n4
     assert len(names) == len(set(names)) and "table-skipped-condition_effects_logit" in names
     finding = (out / "paper/finding.txt").read_text("utf-8")
     assert all(
-        f"{name}: The simulated readers" in finding for name in ("Gaze duration", "Skipping rate", "N400 amplitude")
+        f"{name}: The simulated participants" in finding
+        for name in ("Gaze duration", "Skipping rate", "N400 amplitude")
     )
     assert sum("saw an item more than once" in note for note in results.notes) == 1
 

@@ -17,10 +17,14 @@ from program_logs import save_rows
 from task_files import TASK_FILES
 
 from gardenpath import annotate, load_model, read_trials
+from gardenpath.models.cloze.settings import Cloze
+from gardenpath.models.loading import load_scorer
+from gardenpath.models.surprisal import tabulate_surprisals
 from gardenpath.stimuli.pairs.reading import read_pairs
 from gardenpath.stimuli.pairs.settings import PairSource
 from gardenpath.stimuli.suites.reading import read_suites
 from gardenpath.stimuli.suites.settings import SuiteSource
+from gardenpath.text import Sentence
 
 SECRETS = ("SECRET", "8675309", "0f" * 16, str(ibex.START))
 
@@ -213,6 +217,12 @@ def look_up_surprisals(path):
     return list_rows(table_words(path, logs.SENTENCES)[["word", "surprisal_bits"]])
 
 
+def look_up_cloze(path):
+    model = load_scorer(Cloze(name="people", source=str(path)))
+    sentences = [Sentence.from_text(f"{context} {word}.") for context, word, _ in COMPLETIONS]
+    return list_rows(tabulate_surprisals(model, sentences)[["word", "surprisal_bits"]])
+
+
 def annotate_words(path):
     options = {"word_column": "word", "text_column": "item", "index_column": "word_number", "language": "none"}
     table = annotate(load_model(FIXTURES / "weather.arpa"), path, **options)
@@ -292,6 +302,7 @@ REGIONS = [
 ]
 PAIRS = [("Otters juggle.", "Otters juggles."), ("Zoë, I hear, waits.", "Zoë, I hear, wait."), ("It is.", "It are.")]
 LABELLED = [(sentence, 1 - place) for pair in PAIRS for place, sentence in enumerate(pair)]
+COMPLETIONS = [("Owls hunt", "voles", 3), ("Owls hunt", "mice", 1), ("Zoë, I hear, saw", "none", 4)]
 BITS = [row | {"surprisal": row["rt"] / 80} for row in BY_ITEM]
 
 
@@ -303,6 +314,11 @@ def sample_suite(describe):
 def sample_pairs(header, rows, delimiter=","):
     text = save_rows([dict(zip(header, row, strict=True)) for row in rows], sep=delimiter)
     return Sample("pairs", text, read_pair_texts, delimiter=delimiter)
+
+
+def sample_cloze(describe):
+    rows = [{"context": context} | row for context, word, count in COMPLETIONS for row in describe(word, count)]
+    return Sample("cloze", save_rows(rows), look_up_cloze)
 
 
 OTHERS = {
@@ -345,6 +361,9 @@ OTHERS = {
         look_up_surprisals,
         delimiter="\t",
     ),
+    "cloze completions": sample_cloze(lambda word, count: [{"target": "voles", "response": word}] * count),
+    "cloze tallies": sample_cloze(lambda word, count: [{"response": word, "count": count, "total": 4}]),
+    "cloze probabilities": sample_cloze(lambda word, count: [{"word": word, "cloze": count / 4, "n_responses": 4}]),
     "annotate": Sample("annotate", save_rows(WORDS), annotate_words),
 }
 TASKS = {name: Sample("tasks", text, read, delimiter=mark) for name, (text, read, mark) in TASK_FILES.items()}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gardenpath.analyses.pairs.outcomes import evaluate_pairs, list_sentences
-from gardenpath.analyses.suites.outcomes import evaluate_suites, mark_needed_words
+from gardenpath.analyses.suites.outcomes import evaluate_suites, mark_needed_words, warn_of_suites_without_predictions
 from gardenpath.api.models import LoadingOptions, Model, open_model
 from gardenpath.api.sentences import Sentences, read_sentences
 from gardenpath.api.sources import drop_unset, list_sources, read_named_suites
@@ -122,6 +122,7 @@ def score_suites(
             f"{read[0].place} has no predictions. Give one with --prediction or in a study, or ask for "
             "region surprisals with --by region."
         )
+    warn_of_suites_without_predictions(read)
     model = open_model(model, options)
     surprisal.require_incremental(model._scorer)
     if by == "region":

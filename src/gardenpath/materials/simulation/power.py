@@ -12,6 +12,7 @@ from gardenpath.analyses.linking.experiment.cells import list_labelled_cells, nu
 from gardenpath.analyses.linking.experiment.marking import mark_critical_responses
 from gardenpath.analyses.linking.experiment.residuals import residualise_on_length
 from gardenpath.analyses.linking.experiment.responses import renumber_responses
+from gardenpath.analyses.linking.experiment.variables import check_labels_as_predictors
 from gardenpath.analyses.linking.planning import DEFAULT_PREDICTORS, count_spillover_words, plan_regression
 from gardenpath.analyses.linking.regression import Regression
 from gardenpath.analyses.linking.settings import AnalysisSettings
@@ -117,6 +118,7 @@ def analyse_simulated(rows: pd.DataFrame, contrasts: pd.DataFrame, plan: Planned
     if plan.analysis.residualise_length:
         rows["rt_ms"] = residualise_on_length(rows)
         rows = rows[find_usable_rows(rows, regression)]
+    check_labels_as_predictors(rows, regression, ())
     fit_on = mark_rows_to_fit(rows, plan.analysis.slope_from)
     fit = fit_linking_model(rows, regression, fit_on, clustered=plan.analysis.clustered)
     weights = Contrasts(rows, cells, contrasts)
