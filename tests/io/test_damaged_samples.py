@@ -13,9 +13,10 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import count
 
+import pandas as pd
 import pytest
 from builders import ROOT
-from sample_files import SAMPLES, SECRETS
+from sample_files import SAMPLES, SECRETS, WORDS
 
 from gardenpath.errors import GardenpathError, collect_notes
 from gardenpath.io.files import read_bytes
@@ -155,8 +156,12 @@ def test_text_files(tmp_path, family):
     search(family, try_case, tmp_path)
 
 
-def test_r_files(tmp_path):
-    files = [read_bytes(path) for path in sorted(ROOT.glob("tests/reference/r_files/*.[rR][dD]*"))]  # unpacked
+@pytest.mark.parametrize("family", ["R files", "Parquet"])
+def test_binary_files(tmp_path, family):
+    if family == "Parquet":
+        files = [pd.DataFrame(WORDS).to_parquet(compression=method) for method in (None, "snappy")]
+    else:
+        files = [read_bytes(path) for path in sorted(ROOT.glob("tests/reference/r_files/*.[rR][dD]*"))]  # unpacked
 
     def try_case(rng, path):
         data = rng.choice(files)
@@ -166,4 +171,4 @@ def test_r_files(tmp_path):
         path.write_bytes(data[:start] + odd + data[start + length :])
         read_sheet(path, [])
 
-    search("R files", try_case, tmp_path)
+    search(family, try_case, tmp_path)

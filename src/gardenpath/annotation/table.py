@@ -15,11 +15,10 @@ from gardenpath.human.readers.reader import Content
 from gardenpath.human.settings import Human
 from gardenpath.io import sheets
 from gardenpath.io.files import read_bytes
-from gardenpath.io.sheets.sheet import MISSING, Sheet, fold_name, format_cell
+from gardenpath.io.sheets.sheet import MISSING, Sheet
 from gardenpath.labels import list_first_few
 from gardenpath.prose import count_things
 
-_DATA_FRAME = Path("The DataFrame")
 _NAMELESS_COLUMN = re.compile(r"\(column \d+\)")
 _SAMPLED_ROWS = 2000
 
@@ -34,7 +33,7 @@ class UsersTable(NamedTuple):
 def read_table(source: str | Path | pd.DataFrame, needed: Collection[str], worksheet: str | None) -> UsersTable:
     """Read a file or take a DataFrame. `needed` holds the names of all columns that may be looked at."""
     if isinstance(source, pd.DataFrame):
-        table = UsersTable(source, _convert_frame(source, needed))
+        table = UsersTable(source, sheets.convert_frame(source, needed))
     elif isinstance(source, str | Path):
         table = _read_file(Path(source), needed, worksheet)
     else:
@@ -101,28 +100,3 @@ def refuse_raw_results(source: object) -> None:
                 f"{path} seems to be from {reader.name}. Make a table of it with `gardenpath trials {path} > "
                 "trials.tsv` (read_trials in Python), and annotate that with `--word-column word`."
             )
-
-
-def _convert_frame(frame: pd.DataFrame, needed: Collection[str]) -> Sheet:
-    """Return the needed columns as text. The others stay in the sheet as empty columns, for messages to list."""
-    if frame.empty:
-        raise GardenpathError(f"{_DATA_FRAME} is empty. Give it at least one row and one column.")
-    if frame.columns.nlevels > 1:
-        raise GardenpathError(f"{_DATA_FRAME} has several levels of column names. Give each column one name.")
-    folded_needed = {fold_name(name) for name in needed}
-    empty = pd.array([""] * len(frame), dtype="str")
-    columns = {}
-    for label, values in frame.items():
-        name = str(label)
-        while name in columns:
-            name += "?"  # As in a file, this lets `Sheet.find` notice a repeated name.
-        columns[name] = _format_column(values) if fold_name(name) in folded_needed else empty
-    return Sheet(_DATA_FRAME, pd.DataFrame(columns, index=pd.RangeIndex(1, len(frame) + 1), copy=False), "row")
-
-
-def _format_column(values: pd.Series) -> pd.api.extensions.ExtensionArray:
-    if values.dtype == object:  # It may hold lists, or both True and 1, which `factorize` cannot tell apart.
-        values = values.map(format_cell, na_action="ignore")
-    codes, distinct = pd.factorize(values)
-    texts = [format_cell(value).strip() for value in distinct.tolist()]
-    return pd.array([*texts, ""], dtype="str").take(codes)  # A missing value has the code -1, and so is empty.

@@ -59,6 +59,7 @@ SAVED_OTHERWISE = {
     "gzip": gzip.compress(TIDY.encode()),
     "xlsx": save_as_binary("to_excel", startrow=2),
     "parquet": save_as_binary("to_parquet"),
+    "parquet with decomposed accents": TYPED.replace("ë", "e\u0308", regex=True).to_parquet(),
     "gzipped parquet": gzip.compress(save_as_binary("to_parquet")),
 }
 

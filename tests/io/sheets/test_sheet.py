@@ -1,5 +1,7 @@
 """A decimal mark comes from evidence or from a setting, and is never guessed in silence."""
 
+import pyarrow as pa
+import pyarrow.parquet
 import pytest
 
 from gardenpath import GardenpathError
@@ -53,3 +55,18 @@ def test_counts_with_a_few_thousands_are_pointed_out(write, notes):
 
 def test_half_a_character_in_a_key_of_json_is_replaced(write):
     assert list(read_sheet(write("d.json", '[{"word": "Owls", "a\\ud800b": 1}]'), []).cells) == ["word", "a?b"]
+
+
+def save_as_parquet(path, names):
+    pyarrow.parquet.write_table(pa.table([[number] for number in range(len(names))], names=names), path)
+    return path
+
+
+def test_two_columns_of_one_name_in_a_parquet_file_are_noticed(tmp_path):
+    with pytest.raises(GardenpathError, match="several columns named 'rt'"):
+        read_sheet(save_as_parquet(tmp_path / "d", ["rt", "rt"]), []).find(["rt"])
+
+
+def test_a_parquet_file_has_the_limit_on_columns(tmp_path):
+    with pytest.raises(GardenpathError, match="limit of 5,000 columns"):
+        read_sheet(save_as_parquet(tmp_path / "d", [f"c{number}" for number in range(5001)]), [])

@@ -15,7 +15,7 @@ from gardenpath.io.sheets.delimited import read_delimited
 from gardenpath.io.sheets.json_records import is_json, read_json_records
 from gardenpath.io.sheets.parquet import is_parquet, read_parquet
 from gardenpath.io.sheets.r_files import is_r_file, read_r_file
-from gardenpath.io.sheets.sheet import Sheet, fold_name, format_cell
+from gardenpath.io.sheets.sheet import Sheet, fold_name, format_column, name_columns
 from gardenpath.io.sheets.workbooks import is_workbook, read_workbook
 
 __all__ = [
@@ -65,16 +65,24 @@ def parse_table(text: str, path: Path, known: Collection[str]) -> Sheet:
     return read_delimited(text, path, known)
 
 
-def convert_frame(frame: pd.DataFrame) -> Sheet:
-    """Return the table as if it had been saved and read, but with its empty rows. Rows count from 1."""
+def convert_frame(frame: pd.DataFrame, needed: Collection[str] | None = None) -> Sheet:
+    """Return the table as text, with all its rows, which count from 1.
+
+    If `needed` names some columns, the others are left empty to save time. Messages still list them.
+    """
     path = Path("The DataFrame")
     if frame.empty:
         raise GardenpathError(f"{path} is empty. Give it at least one row and one column.")
-    values = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    rows = [[format_cell(value) for value in row] for row in values]
-    sheet = Sheet.from_rows(path, [str(name) for name in frame.columns], enumerate(rows, 1), "row")
-    # pandas reads words such as `null` as missing values, and such a row must not vanish.
-    return Sheet(path, sheet.cells.reindex(range(1, len(frame) + 1), fill_value=""), "row")
+    if frame.columns.nlevels > 1:
+        raise GardenpathError(f"{path} has several levels of column names. Give each column one name.")
+    names = name_columns([str(label) for label in frame.columns])
+    folded_needed = set(map(fold_name, names if needed is None else needed))
+    empty = pd.array([""] * len(frame), dtype="str")
+    columns = {
+        name: format_column(values) if fold_name(name) in folded_needed else empty
+        for name, (_, values) in zip(names, frame.items(), strict=True)
+    }
+    return Sheet(path, pd.DataFrame(columns, index=pd.RangeIndex(1, len(frame) + 1), copy=False), "row")
 
 
 def is_worksheet(content: Sheet | str) -> bool:

@@ -1,6 +1,7 @@
 """Tables saved as JSON: a list of objects, or an object on each line."""
 
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from gardenpath.errors import GardenpathError
@@ -13,7 +14,6 @@ def is_json(text: str) -> bool:
 
 
 def read_json_records(text: str, path: Path) -> Sheet:
-    """Return a row for each object, and a column for each key that any object has."""
     if text.lstrip().startswith("["):
         unit = "record"
         records = list(enumerate(parse_json(text, path), 1))
@@ -24,6 +24,11 @@ def read_json_records(text: str, path: Path) -> Sheet:
     for number, record in records:
         if not isinstance(record, dict):
             raise GardenpathError(f"{path}, {unit} {number} is not a JSON object. Give an object per row.")
+    return tabulate_records(records, path, unit)
+
+
+def tabulate_records(records: Sequence[tuple[int, Mapping[str, object]]], path: Path, unit: str) -> Sheet:
+    """Return a row for each numbered record, and a column for each key that any record has."""
     header = list(dict.fromkeys(name for _, record in records for name in record))
     if len(header) > MAX_COLUMNS:
         raise GardenpathError(f"{path} has more than the limit of {MAX_COLUMNS:,} keys. Give an object per row.")

@@ -6,7 +6,7 @@ import pandas as pd
 import pyarrow as pa
 
 from gardenpath.errors import GardenpathError, shorten_error
-from gardenpath.io.sheets.sheet import Sheet, format_cell
+from gardenpath.io.sheets.sheet import MAX_COLUMNS, Sheet, format_cell, format_column, name_columns
 
 MAX_PARQUET_ROWS = 20_000_000
 
@@ -22,17 +22,19 @@ def read_parquet(data: bytes, path: Path) -> Sheet:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
         if file.metadata.num_rows > MAX_PARQUET_ROWS:
             raise GardenpathError(f"{path} has more than the limit of {MAX_PARQUET_ROWS:,} rows. Split it.")
+        if len(file.schema_arrow) > MAX_COLUMNS:
+            raise GardenpathError(f"{path} has more than the limit of {MAX_COLUMNS:,} columns. Keep fewer.")
         table = file.read()
-        columns = {name: _format_column(column) for name, column in zip(table.column_names, table.columns, strict=True)}
-    except (pa.ArrowException, OSError) as error:
+        names = name_columns([format_cell(name) for name in table.column_names])
+        columns = dict(zip(names, map(_format_column, table.columns), strict=True))
+    except (pa.ArrowException, OSError, UnicodeError) as error:
         raise GardenpathError(f"{path} is a damaged Parquet file ({shorten_error(error)}). Copy it again.") from error
-    if not table.num_rows:
+    if not table.num_rows or not columns:
         raise GardenpathError(f"{path} has no rows. Check that it is the right file.")
-    cells = pd.DataFrame(columns, index=range(1, table.num_rows + 1))
-    return Sheet(path, cells.apply(lambda column: column.str.strip()), "row")
+    return Sheet(path, pd.DataFrame(columns, index=range(1, table.num_rows + 1)), "row")
 
 
 def _format_column(column: pa.ChunkedArray) -> pd.api.extensions.ExtensionArray:
     if pa.types.is_nested(column.type):
-        return pd.array([format_cell(value) for value in column.to_pylist()], dtype="str")
-    return pd.array(column.cast(pa.large_string()).fill_null(""), dtype="str")
+        return format_column(pd.Series(column.to_pylist(), dtype=object))
+    return format_column(pd.Series(pd.array(column.cast(pa.large_string()), dtype="str")))

@@ -52,6 +52,15 @@ def format_cell(value: object) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def format_column(values: pd.Series) -> pd.api.extensions.ExtensionArray:
+    """Return the trimmed text of each value. Each distinct value is formatted only once."""
+    if values.dtype == object:  # It may hold lists, or both True and 1, which `factorize` cannot tell apart.
+        values = values.map(format_cell, na_action="ignore")
+    codes, distinct = pd.factorize(values)
+    texts = [format_cell(value).strip() for value in distinct.tolist()]
+    return pd.array([*texts, ""], dtype="str").take(codes)  # A missing value has the code -1, and so is empty.
+
+
 def format_numbers(numbers: pd.Series) -> pd.Series:
     """Return numbers as cells without a decimal mark, so that they suit a file with either mark."""
     return (numbers * 1e6).map("{:.0f}e-6".format).astype("str").mask(numbers.isna(), "")

@@ -6,7 +6,7 @@ from gardenpath.errors import GardenpathError
 from gardenpath.human.readers.reader import Content
 from gardenpath.io.files import parse_json
 from gardenpath.io.sheets import Sheet
-from gardenpath.io.sheets.sheet import MAX_COLUMNS, format_cell
+from gardenpath.io.sheets.json_records import tabulate_records
 
 RUN = "(run)"  # the column that tells the runs apart
 _SEARCHED_CHARACTERS = 200_000
@@ -21,11 +21,9 @@ def has_runs_with(content: Content, *signs: str) -> bool:
 def read_runs(content: Content) -> Sheet:
     """Return a row for each record of each run."""
     records = [record | {RUN: f"{content.path}, line {line}"} for line, record in _iterate_records(content)]
-    header = list(dict.fromkeys(name for record in records for name in record))
-    if not 0 < len(header) <= MAX_COLUMNS:
-        raise GardenpathError(f"{content.path} has no records, or over {MAX_COLUMNS:,} variables. Export it again.")
-    rows = ((number, [format_cell(record.get(name)) for name in header]) for number, record in enumerate(records, 1))
-    return Sheet.from_rows(content.path, header, rows, "record").with_decimal(".")
+    if not records:
+        raise GardenpathError(f"{content.path} has no records. Export it again.")
+    return tabulate_records(list(enumerate(records, 1)), content.path, "record").with_decimal(".")
 
 
 def _iterate_records(content: Content) -> Iterator[tuple[int, dict[str, object]]]:
