@@ -13,7 +13,7 @@ from gardenpath.analyses.linking.estimates.underprediction import analyse_model
 from gardenpath.analyses.linking.experiment.predictors import add_surprisal
 from gardenpath.analyses.linking.regression import Regression
 from gardenpath.analyses.linking.settings import AnalysisSettings
-from gardenpath.human.imaze_download import check_imaze_download
+from gardenpath.human.readers.imaze_download import check_imaze_download
 from gardenpath.stats.contrasts import Contrasts
 from gardenpath.stimuli.suites.reading import read_suites
 from gardenpath.study import load_study

@@ -1,21 +1,20 @@
-"""Reading several results files as one table of pseudonymous responses, with a summary of what was read."""
+"""Reading several results files as one table of pseudonymous responses."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from gardenpath.errors import GardenpathError, log
-from gardenpath.human import imaze_download, questions
+from gardenpath.human import questions
 from gardenpath.human.design_labels import check_labels
-from gardenpath.human.eye_tracking.summary import EyeSummary, combine_summaries, format_fixations
-from gardenpath.human.measures.listing import TASKS
-from gardenpath.human.measures.measure import Measure
+from gardenpath.human.eye_tracking.summary import EyeSummary, combine_summaries
 from gardenpath.human.participants import add_pseudonyms
+from gardenpath.human.readers import imaze_download
 from gardenpath.human.readers.columns import DESIGN_ROLES, LIST_NAMES, PRACTICE_FLAGS, SIMULATED, USUAL_NAMES
 from gardenpath.human.readers.listing import read_source
 from gardenpath.human.readers.reader import Content, Materials, name_files
@@ -27,6 +26,7 @@ from gardenpath.human.sentences.locating import identify_sentences, waits_for_it
 from gardenpath.human.sentences.positions import REGIONS
 from gardenpath.human.sentences.stimuli import Stimuli
 from gardenpath.human.settings import Design, Human, Task
+from gardenpath.human.summary import FileSummary, TrialSummary, format_summary, summarise_trials  # noqa: F401
 from gardenpath.human.task import decide_task, find_evidence
 from gardenpath.human.texts.boundaries import mark_boundaries
 from gardenpath.human.texts.columns import NAME_THE_TEXTS, assign_text_roles
@@ -37,7 +37,6 @@ from gardenpath.human.times import check_times
 from gardenpath.io import datasets, sheets
 from gardenpath.io.files import STDIN, compute_checksum, read_bytes
 from gardenpath.io.sheets import fold_name
-from gardenpath.prose import count_things
 from gardenpath.stimuli.column_names import TEXT_NAMES
 from gardenpath.stimuli.suites.suite import Suite
 from gardenpath.text import Sentence
@@ -57,44 +56,6 @@ PUBLIC_COLUMNS = (
     SIMULATED,
 )
 _WORKING_COLUMNS = ["person", "submission", "file", "line", "run", "order"]
-
-
-class FileSummary(TypedDict):
-    """How one results file was read. Its name is left out, since that may identify someone."""
-
-    format: str
-    columns: dict[str, str]  # the file's column for each role
-    index_from: int  # what the file's word index counts from
-    words: int
-    other_rows: int  # instructions, questions and forms
-    sha256: str  # empty for standard input
-    index_counts: NotRequired[str]  # `regions`, if the index does not count words
-
-
-class MeasureSummary(TypedDict):
-    quantity: str
-    unit: str
-    column: str  # its name in the published tables
-    harder_is: int
-
-
-class TrialSummary(TypedDict):
-    """What the results files hold, before any exclusion."""
-
-    files: list[FileSummary]
-    task: Task
-    words: int
-    timed: int  # the words that have a reading time
-    participants: int  # 0 if the files hold means over participants
-    sentences: int
-    errors: int | None  # the words with a wrong answer, or None if answers were not recorded
-    median_rt_ms: NotRequired[float]  # if the measure is a time
-    measure: NotRequired[MeasureSummary]  # unless it is the time of a key press
-    simulated: bool
-    questions: NotRequired[questions.QuestionSummary]
-    texts: NotRequired[int]  # the number of natural texts, whose sentences `sentences` then counts
-    eye_tracking: NotRequired[EyeSummary]
-    without_sentence: NotRequired[int]  # the words whose sentence neither the files nor the stimuli give
 
 
 @dataclass(frozen=True)
@@ -164,7 +125,7 @@ def read_trials(
     check_times(rows, human, measure, line_units)
     check_labels(rows, line_units)
     _check_repeats(rows, human)
-    summary = _summarise_trials(rows, [file.summary for file in files], measure)
+    summary = summarise_trials(rows, [file.summary for file in files], measure)
     if eye_summaries := [file.eye_summary for file in files if file.eye_summary]:
         summary["eye_tracking"] = combine_summaries(eye_summaries)
         rows["skip"] = rows["skip"].fillna("")
@@ -332,78 +293,3 @@ def _check_repeats(rows: pd.DataFrame, human: Human) -> None:
             f"{rows['repeat'].sum():,} responses come from a repeated submission or reading under one identifier, "
             "and are kept. To drop them, set 'exclude: {repeats: true}'."
         )
-
-
-def _summarise_trials(rows: pd.DataFrame, files: list[FileSummary], measure: Measure) -> TrialSummary:
-    times = rows["rt_ms"].dropna()
-    summary = TrialSummary(
-        files=files,
-        task=measure.name,
-        words=len(rows),
-        timed=len(times),
-        participants=int(rows.loc[rows["participant"] != "", "participant"].nunique()),
-        sentences=int(rows.loc[rows["sentence"] != "", "sentence"].nunique()),
-        errors=int((~rows["correct"]).sum()) if rows["correct"].notna().any() else None,
-        median_rt_ms=float(times.median()),
-        simulated=bool(rows[SIMULATED].any()),
-    )
-    if "text" in rows:
-        summary["texts"] = summary["sentences"]
-        summary["sentences"] = len(rows[["text", "sentence_number"]].dropna().drop_duplicates())
-    if not measure.is_time:
-        del summary["median_rt_ms"]
-    if measure.name not in TASKS:
-        summary["measure"] = MeasureSummary(
-            quantity=measure.quantity, unit=measure.unit.symbol, column=measure.column, harder_is=measure.harder_is
-        )
-    if without_sentence := int((rows["sentence"] == "").sum()):
-        summary["without_sentence"] = without_sentence
-    return summary
-
-
-def format_summary(summary: TrialSummary, *, with_accuracies: bool = True) -> list[str]:
-    """Return the summary as lines of text for the user."""
-    files, errors = summary["files"], summary["errors"]
-    formats = dict.fromkeys(file["format"] for file in files)
-    measure = summary.get("measure")
-    layouts = dict.fromkeys(_describe_columns(file, measure["column"] if measure else "rt_ms") for file in files)
-    index_starts = sorted({_describe_counting(file) for file in files})
-    error_rate = "not recorded" if errors is None else f"{errors / summary['timed']:.1%} ({errors:,} words)"
-    in_texts = f", in {count_things(summary['texts'], 'text')}" if "texts" in summary else ""
-    measured = "timed" if "median_rt_ms" in summary else "with a value"
-    lines = [
-        f"Format: {', '.join(formats)} ({count_things(len(files), 'file')})",
-        f"Measure: {measure['quantity']} ({measure['unit']})"
-        if measure
-        else f"Task: {summary['task'].replace('_', '-')}",
-        *(f"Columns used: {layout}" for layout in layouts),
-        f"Word index in the file counts from: {', '.join(index_starts)}",
-        f"Participants: {summary['participants'] or 'none (word means)'}",
-        f"Words or phrases: {summary['words']:,}, of which {summary['timed']:,} {measured}",
-        f"Sentences: {summary['sentences']:,}{in_texts}",
-        f"Other rows (instructions, questions, forms): {sum(file['other_rows'] for file in files):,}",
-        f"Error rate: {error_rate}",
-    ]
-    if "median_rt_ms" in summary:
-        lines.append(f"Median time: {summary['median_rt_ms']:,.6g} ms")
-    if "eye_tracking" in summary and "fixations" in summary["eye_tracking"]:
-        lines.append(format_fixations(summary["eye_tracking"]["fixations"]))
-    if "without_sentence" in summary:
-        lines.append(f"Words or phrases whose sentence is not among the stimuli: {summary['without_sentence']:,}")
-    if "questions" in summary:
-        lines += questions.format_questions(summary["questions"])
-        if with_accuracies:
-            lines += questions.format_accuracies(summary["questions"])
-    if summary["simulated"]:
-        lines.insert(0, "These data are SIMULATED.")
-    return lines
-
-
-def _describe_counting(file: FileSummary) -> str:
-    return f"{file['index_from']} (in regions)" if "index_counts" in file else str(file["index_from"])
-
-
-def _describe_columns(file: FileSummary, measures_column: str) -> str:
-    return ", ".join(
-        f"{measures_column if role == 'rt_ms' else role} = {name}" for role, name in file["columns"].items()
-    )

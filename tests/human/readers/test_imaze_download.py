@@ -3,7 +3,7 @@
 import pytest
 
 from gardenpath.errors import GardenpathError
-from gardenpath.human.imaze_download import Counts, check_imaze_download
+from gardenpath.human.readers.imaze_download import Counts, check_imaze_download
 from gardenpath.human.settings import Human
 from gardenpath.human.trials import read_trials
 from gardenpath.io import datasets
