@@ -16,12 +16,13 @@ from itertools import count
 import pandas as pd
 import pytest
 from builders import ROOT
-from sample_files import SAMPLES, SECRETS, WORDS
+from sample_files import MEASURED, SAMPLES, SECRETS, WORDS
 
 from gardenpath.errors import GardenpathError, collect_notes
 from gardenpath.io.files import read_bytes
 from gardenpath.io.sheets import read_sheet
 
+FILES = SAMPLES | MEASURED
 SECONDS = float(os.environ.get("FUZZ_SECONDS", 0))
 SEEDED_CASES = 4
 SECONDS_OF_A_HANG = 10
@@ -134,20 +135,20 @@ def read_times(sample, path):
     return {(row["word"], row["rt_ms"]) for row in rows if row["rt_ms"] is not None}, kinds_of_notes
 
 
-@pytest.mark.parametrize("family", dict.fromkeys(sample.family for sample in SAMPLES.values()))
+@pytest.mark.parametrize("family", dict.fromkeys(sample.family for sample in FILES.values()))
 def test_text_files(tmp_path, family):
-    names = [name for name, sample in SAMPLES.items() if sample.family == family]
+    names = [name for name, sample in FILES.items() if sample.family == family]
 
     @cache
     def read_undamaged(name):
-        (tmp_path / "sample").write_text(SAMPLES[name].text, "utf-8")
-        return read_times(SAMPLES[name], tmp_path / "sample")
+        (tmp_path / "sample").write_text(FILES[name].text, "utf-8")
+        return read_times(FILES[name], tmp_path / "sample")
 
     def try_case(rng, path):
         name = rng.choice(names)
         damage = rng.choice([damage_lines, damage_cells, damage_cells, damage_widely])
-        path.write_text(damage(SAMPLES[name].text, rng), "utf-8")
-        times, notes = read_times(SAMPLES[name], path)
+        path.write_text(damage(FILES[name].text, rng), "utf-8")
+        times, notes = read_times(FILES[name], path)
         if times and MOST_NEW_TIMES[damage] is not None:
             true_times, usual_notes = read_undamaged(name)
             new_times = times - true_times

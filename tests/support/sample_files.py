@@ -16,7 +16,7 @@ from experiments import table_words
 from program_logs import save_rows
 from task_files import TASK_FILES
 
-from gardenpath import annotate, load_model, read_trials
+from gardenpath import annotate, compute_measures, load_model, read_trials
 from gardenpath.models.cloze.settings import Cloze
 from gardenpath.models.loading import load_scorer
 from gardenpath.models.surprisal import tabulate_surprisals
@@ -321,6 +321,39 @@ def sample_cloze(describe):
     return Sample("cloze", save_rows(rows), look_up_cloze)
 
 
+FIXATIONS = [
+    {"subject": row["subject"], "trial": row["item"], "item": row["item"], "area": row["word_number"]}
+    | {"word": row["word"], "duration": row["rt"] // 2}
+    for row in WORDS
+    for _ in range(row["rt"] % 3)  # A word is skipped, fixated or refixated.
+]
+AREAS = [
+    {"RECORDING_SESSION_LABEL": row["subject"], "TRIAL_INDEX": row["item"], "item": row["item"]}
+    | {"IA_ID": row["word_number"], "IA_LABEL": row["word"], "IA_SKIP": int(row["rt"] % 3 == 0)}
+    | dict.fromkeys(["IA_FIRST_RUN_DWELL_TIME", "IA_DWELL_TIME"], row["rt"] if row["rt"] % 3 else ".")
+    for row in WORDS
+]
+TEXT_ROWS = save_rows(pick(WORDS, "subject", "item", "word_number", "word", "rt")).replace("item", "text_id", 1)
+TARGETS = [{"before": texts[0], "word": texts[1], "n400": item - 1.5} for item, _, *texts in REGIONS]
+
+
+def read_eye_movements(path):
+    table = read_results(path, measure="gaze", stimuli=save_beside(path, "stimuli.csv", STIMULI))
+    return table + list_rows(compute_measures(path))
+
+
+def read_as_texts(path):
+    stimuli = {"source": path, "columns": {"text": "item"}}
+    return read_results(save_beside(path, "texts.csv", TEXT_ROWS), stimuli=stimuli, task="self_paced")
+
+
+MEASURED = {
+    "fixations": Sample("eye movements", save_rows(FIXATIONS), read_eye_movements),
+    "interest areas": Sample("eye movements", save_rows(AREAS, sep="\t"), read_eye_movements, delimiter="\t"),
+    "words of texts": Sample("texts", TEXT_ROWS, partial(read_results, task="self_paced")),
+    "table of texts": Sample("texts", STIMULI, read_as_texts),
+    "amplitudes": Sample("ERPs", save_rows(TARGETS), partial(read_results, measure="n400", context="before")),
+}
 OTHERS = {
     "stimuli by sentence": Sample("stimuli", STIMULI, read_as_stimuli),
     "stimuli by word": Sample("stimuli", save_rows(pick(BY_ITEM, "item", "word_number", "word")), read_as_stimuli),

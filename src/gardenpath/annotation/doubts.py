@@ -19,11 +19,11 @@ _LONGEST_WINDOW = 5  # rows: a critical word, and two on either side
 _SAMPLED_WORDS = 2000
 _ODD_SPELLINGS = ODD_SPELLINGS | {
     "^NA$": "as a word. If it stands for a missing word, fill that in.",
-    r"\||(?:^| )/(?: |$)": "with its | or /. If that marks a region and readers did not see it, remove it.",
+    r"\||(?:^| )/(?: |$)": "with its | or /. If that marks a region that nobody saw, remove it.",
 }
 _ODD_SPACES = {
-    "(?:^| )(?:[.,;:?!]|n['’]t|['’]s)(?: |$)": "with a space before a punctuation mark or clitic. If readers saw none, "
-    "give each row its sentence as they saw it (--text-column).",
+    "(?:^| )(?:[.,;:?!]|n['’]t|['’]s)(?: |$)": "with a space before a punctuation mark or clitic. If the screen "
+    "had none, give each row its sentence as it was shown (--text-column).",
 }
 
 

@@ -88,13 +88,13 @@ def _refuse_missing_positions(word_rows: WordRows, words: pd.DataFrame, base: in
 
 
 def _check_running_index(word_rows: WordRows, words: pd.DataFrame) -> None:
-    """Look for signs that the index merely numbers the rows, through several readers or several texts."""
+    """Look for signs that the index merely numbers the rows, through several participants or several texts."""
     layout = word_rows.layout
     if len(words) == len(word_rows.rows):  # No position is there twice.
-        readers_of_text = word_rows.read_participants().groupby(word_rows.rows["text"]).nunique()
-        may_have_several_readers = (words["text"].map(readers_of_text) > 1) | layout.is_index_guessed
-        remedy = "Name a column that counts each reader's words from the start of the text (--index-column)."
-        refuse_repeated_readings(word_rows, words[may_have_several_readers], remedy)
+        participants_of_text = word_rows.read_participants().groupby(word_rows.rows["text"]).nunique()
+        may_run_on = (words["text"].map(participants_of_text) > 1) | layout.is_index_guessed
+        remedy = "Name a column that counts each participant's words from the start of the text (--index-column)."
+        refuse_repeated_readings(word_rows, words[may_run_on], remedy)
     if layout.is_index_guessed:
         require_text_column(word_rows)
     elif not layout.texts and (column := find_text_id_column(word_rows.sheet, layout)):

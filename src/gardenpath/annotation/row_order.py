@@ -49,7 +49,7 @@ def refuse_repeated_readings(word_rows: WordRows, words: pd.DataFrame, remedy: s
             row = int(words.index[first])
             raise GardenpathError(
                 f"{word_rows.describe_place(row)}: {word_rows.describe_text(row)} repeats its words, as if it were the "
-                f"rows of several readers: {quote_excerpt(' '.join(all_words[first:stop]))}. {remedy}"
+                f"rows of several participants: {quote_excerpt(' '.join(all_words[first:stop]))}. {remedy}"
             )
 
 

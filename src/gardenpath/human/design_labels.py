@@ -60,6 +60,5 @@ def _check_sentences(rows: pd.DataFrame, line_units: list[str]) -> None:
     log.warning(
         f"In item '{item}', the sentence {quote_excerpt(sentence)} appears under the conditions {conditions}. "
         f"Sentences like this: {clashes.ngroups:,}. A model predicts no difference between such conditions. If "
-        "that is not "
-        "the design, correct the labels, or name the right columns for item and condition in 'columns'."
+        "that is not the design, correct the labels, or name the right columns for item and condition in 'columns'."
     )

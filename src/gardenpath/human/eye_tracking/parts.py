@@ -21,16 +21,16 @@ def number_trials_through_sessions(recording: Recording) -> Recording:
     sessions = [column for name in SESSION_NAMES if (column := sheet.find([name])) and column not in roles.values()]
     if "trial" not in roles or not sessions:
         return recording
-    reader = ["participant", "submission"]
-    labels = pd.DataFrame({role: recording.read_labels(role) for role in (*reader, "trial")})
+    who = ["participant", "submission"]
+    labels = pd.DataFrame({role: recording.read_labels(role) for role in (*who, "trial")})
     parts = [f"part {number}" for number in range(len(sessions))]
     for part, column in zip(parts, sessions, strict=True):
         labels[part] = sheet.read_labels(column).array
     trials = labels.drop_duplicates()
-    if not trials.duplicated([*reader, "trial"]).any():
+    if not trials.duplicated([*who, "trial"]).any():
         return recording
     order = trials.assign(**{name: _rank_labels(trials, name) for name in (*parts, "trial")})
-    trials = trials.assign(number=order.sort_values([*parts, "trial"]).groupby(reader).cumcount() + 1)
+    trials = trials.assign(number=order.sort_values([*parts, "trial"]).groupby(who).cumcount() + 1)
     return _replace_cells(recording, "trial", labels.merge(trials, how="left", validate="many_to_one")["number"])
 
 
@@ -50,12 +50,14 @@ def number_areas_through_pages(recording: Recording, human: Human) -> Recording:
     if not _names_texts(recording, human):
         return recording
     areas = recording.rows[["trial", "area"]].assign(
-        text=recording.read_labels("item"), reader=recording.read_labels("participant"), word=recording.read_words()
+        text=recording.read_labels("item"),
+        participant=recording.read_labels("participant"),
+        word=recording.read_words(),
     )
     column = recording.sheet.find(_PAGE_NAMES)
     areas["page"] = recording.sheet.read_labels(column).array if column else ""
     areas = areas[areas["area"] != OFF_TEXT]
-    places = areas.groupby(["text", "reader", "area"])
+    places = areas.groupby(["text", "participant", "area"])
     has_several_words = places["word"].nunique() > 1
     starts_again = places["page"].nunique() > 1
     if "word" in recording.roles:  # a second reading of a text has the same words
@@ -99,7 +101,7 @@ def _has_whole_pages(areas: pd.DataFrame) -> bool:
         return False
     readings = areas.groupby(["text", "page", "trial"])["area"].agg(["min", "max"])
     pages = areas.groupby("text")["page"]
-    most_pages_read = areas.groupby(["text", "reader"])["page"].nunique().groupby("text").max()
+    most_pages_read = areas.groupby(["text", "participant"])["page"].nunique().groupby("text").max()
     return bool(
         readings["min"].min() == readings["min"].max() <= 1
         and (readings.groupby(["text", "page"])["max"].nunique() == 1).all()

@@ -240,7 +240,7 @@ def _check_one_word_per_area(recording: Recording) -> None:
 
 
 def _join_pages(recording: Recording) -> Recording:
-    """Make one trial of a reader's pages of a text, if each page's areas come after those of the page before.
+    """Make one trial of a participant's pages of a text, if each page's areas come after those of the page before.
 
     As trials of their own, the pages would each seem to have skipped the words of all the others.
     """

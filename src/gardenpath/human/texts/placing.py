@@ -171,14 +171,8 @@ def _rebuild_text(
     spelled = words[words["word"] != ""].drop_duplicates(["index", "word"])
     if spelled["index"].duplicated().any():  # rows that are not selected may come from another text of this name
         spelled = spelled[spelled["is_used"]]
-    if (is_second := spelled["index"].duplicated()).any():
-        second = spelled[is_second].iloc[0]
-        first = spelled[spelled["index"] == second["index"]].iloc[0]
-        raise GardenpathError(
-            f"{describe_place(second)}: word {second['index']} of the text '{name}' is {quote_excerpt(second['word'])}"
-            f", but it is {quote_excerpt(first['word'])} in {describe_place(first)}. Give each version of a text its "
-            f"own identifier, and number its words once through. {_GIVE_THE_TEXTS}"
-        )
+    if spelled["index"].duplicated().any():
+        raise GardenpathError(f"{_explain_two_words(spelled, describe_place)} {_GIVE_THE_TEXTS}")
     steps = np.diff(spelled["index"].to_numpy(), prepend=base - 1)
     is_complete = len(steps) > 0 and ((steps == 1).all() or (human.allow_gaps and (steps > 0).all()))
     if not is_complete and (may_be_unknown or not words["is_used"].any()):
@@ -229,12 +223,15 @@ def _check_mismatches(rows: pd.DataFrame, base: int, human: Human, describe_plac
 def _refuse_two_words_at_one_place(rows: pd.DataFrame, lost: pd.DataFrame, describe_place: DescribePlace) -> None:
     """Where the numbers start again, even the rows that fit their text cannot be placed, for want of neighbours."""
     spelled = rows[(rows["text"] == lost["text"].iloc[0]) & (rows["word"] != "")].drop_duplicates(["index", "word"])
-    is_second = spelled["index"].duplicated()
-    if is_second.sum() < _FEWEST_REPEATED_NUMBERS:
-        return
-    second = spelled[is_second].iloc[0]
+    if spelled["index"].duplicated().sum() >= _FEWEST_REPEATED_NUMBERS:
+        raise GardenpathError(_explain_two_words(spelled, describe_place))
+
+
+def _explain_two_words(spelled: pd.DataFrame, describe_place: DescribePlace) -> str:
+    """Return a message about the first number that two different words of one text have."""
+    second = spelled[spelled["index"].duplicated()].iloc[0]
     first = spelled[spelled["index"] == second["index"]].iloc[0]
-    raise GardenpathError(
+    return (
         f"{describe_place(second)}: word {second['index']} of the text '{second['text']}' is "
         f"{quote_excerpt(second['word'])}, but it is {quote_excerpt(first['word'])} in {describe_place(first)}. If "
         "the text spans several screens, number its words once through. If it has several versions, give each its "

@@ -17,7 +17,7 @@ _QUESTION_TEXTS = ("question", "question_text", "comprehension_question", "comp_
 _RESPONSES = ("response", "given_answer", "question_response", "answer", "key_press", "button_pressed")
 _ACCURACY = re.compile(r"correctness|(q|cq|question|answer|response|comp|comprehension)(correct|corr|acc|accuracy)")
 _NEVER_KEYS = {"0", "1", "true", "false"}  # how programs write whether an answer was right
-_ENOUGH_AGREEING_READERS = 5
+_ENOUGH_AGREEING_PARTICIPANTS = 5
 _MOST_KINDS_OF_RESPONSE = 6
 
 
@@ -107,7 +107,7 @@ def _score_answers(content: Content, roles: dict[str, str], candidates: NDArray[
         elif keys or chosen or not _may_be_key(values, responses):
             return parse_booleans(cells)
         elif _is_fixed_for_each_question(table, roles, cells):
-            log.info(f"The column '{column}' was taken for the right answers, since it is the same for all readers.")
+            log.info(f"The column '{column}' was taken for the right answers, since it is the same for everyone.")
             keys.append(column)
         else:
             log.warning(
@@ -132,14 +132,14 @@ def _may_be_key(values: set[str], responses: list[pd.Series]) -> bool:
 
 
 def _is_fixed_for_each_question(table: Sheet, roles: dict[str, str], cells: pd.Series) -> bool:
-    """If such a column said whether the answer was right, all readers of some questions would have been wrong."""
+    """If such a column said whether the answer was right, all participants would have got some questions wrong."""
     labels = [roles[role] for role in ("item", "condition", "sentence") if role in roles]
     labels += _find_all(table, _QUESTION_TEXTS)
     if not labels:
         return False
     questions = cells.groupby([table.cells[column] for column in labels]).agg(["first", "nunique", "count"])
     later_readings = (questions["count"] - 1)[questions["first"].isin(FALSE)].sum()
-    return bool(questions["nunique"].max() == 1 and later_readings >= _ENOUGH_AGREEING_READERS)
+    return bool(questions["nunique"].max() == 1 and later_readings >= _ENOUGH_AGREEING_PARTICIPANTS)
 
 
 def may_hold_answer_key(content: Content, roles: dict[str, str]) -> bool:

@@ -15,7 +15,7 @@ from rdata.parser import CharFlags, RObject, RObjectType
 
 from gardenpath.errors import GardenpathError, log, quote_excerpt, shorten_error, suggest_spelling
 from gardenpath.io.decoding import decode_text
-from gardenpath.io.sheets.r_files.parsing import iterate_pairlist, parse_r_file
+from gardenpath.io.sheets.r_files.parsing import MAX_ROWS, iterate_pairlist, parse_r_file
 from gardenpath.io.sheets.sheet import MAX_COLUMNS, Sheet, format_cell, name_columns
 
 _VECTOR_TYPES = (RObjectType.STR, RObjectType.LGL, RObjectType.INT, RObjectType.REAL)
@@ -104,6 +104,8 @@ class _RFile:
             columns.insert(0, ("", self.format_plain_vector(row_names)))
         names = name_columns([column_name for column_name, _ in columns])
         cells = pd.DataFrame({key: texts for key, (_, texts) in zip(names, columns, strict=True)})
+        if len(cells) > MAX_ROWS:
+            raise GardenpathError(f"{self.path} has more than the limit of {MAX_ROWS:,} rows. Split it.")
         if cells.empty:
             raise GardenpathError(f"{self.path} has no rows. Check that it is the right file.")
         cells = cells.set_axis(range(1, len(cells) + 1)).apply(lambda column: column.str.strip())
