@@ -190,13 +190,13 @@ def test_columns_with_usual_names_are_found(model):
 
 def test_an_index_that_runs_through_several_readers_is_refused(model):
     table = tabulate(readers="ab").rename(columns={"who": "subject"}).assign(n=lambda rows: rows.index + 1)
-    with pytest.raises(GardenpathError, match="as if it were the rows of several readers"):
+    with pytest.raises(GardenpathError, match="as if it were the rows of several participants"):
         annotate(model, table, word_column="word", index_column="n")
 
 
 @pytest.mark.parametrize(
     ("table", "message"),
-    [(tabulate(readers="ab")[["word"]], "several readers"), (tabulate(), "'item' suggests several")],
+    [(tabulate(readers="ab")[["word"]], "several participants"), (tabulate(), "'item' suggests several")],
 )
 def test_row_numbers_under_a_usual_name_do_not_make_one_text(model, table, message):
     with pytest.raises(GardenpathError, match=message):
@@ -221,10 +221,10 @@ class TestWithoutPositions:
         [
             (tabulate(readers="ab"), "item", "row 20: the text with item '1' comes back after other rows"),
             (tabulate().sample(frac=1, random_state=0), "item", "comes back after other rows"),
-            (tabulate(readers="ab").sort_values(["item", "who", "n"]), "item", "rows of several readers"),
-            (tabulate(readers="ab").sort_values(["item", "n"]), "item", "rows of several readers"),
-            (tabulate(readers="ab").drop(index=[3, 30])[["word"]], None, "rows of several readers"),
-            (tabulate(readers="abc").sample(frac=0.9, random_state=0)[["word"]], None, "rows of several readers"),
+            (tabulate(readers="ab").sort_values(["item", "who", "n"]), "item", "rows of several participants"),
+            (tabulate(readers="ab").sort_values(["item", "n"]), "item", "rows of several participants"),
+            (tabulate(readers="ab").drop(index=[3, 30])[["word"]], None, "rows of several participants"),
+            (tabulate(readers="abc").sample(frac=0.9, random_state=0)[["word"]], None, "rows of several participants"),
             (tabulate(), None, "the column 'item' suggests several"),
             (tabulate(readers="ab").drop(index=1).rename(columns={"who": "subj"}), "item", "not have the same words"),
             (tabulate().query("n == 3"), "item", "every text has a single word"),

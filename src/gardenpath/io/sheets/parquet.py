@@ -37,4 +37,5 @@ def read_parquet(data: bytes, path: Path) -> Sheet:
 def _format_column(column: pa.ChunkedArray) -> pd.api.extensions.ExtensionArray:
     if pa.types.is_nested(column.type):
         return format_column(pd.Series(column.to_pylist(), dtype=object))
-    return format_column(pd.Series(pd.array(column.cast(pa.large_string()), dtype="str")))
+    cells = pd.Series(pd.array(column.cast(pa.large_string()).fill_null(""), dtype="str"))
+    return cells.str.strip().array if cells.str.isascii().all() else format_column(cells)
