@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from gardenpath.annotation.layout import find_sentence_column
 from gardenpath.annotation.rows import NAME_THE_SENTENCES, NO_SENTENCE, WordRows
-from gardenpath.annotation.scripts import is_written_without_spaces
 from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.stimuli.odd_spellings import ODD_SPELLINGS, warn_of_odd_spellings
 from gardenpath.stimuli.spelling import fold_text
-from gardenpath.text import Sentence, normalise_spaces
+from gardenpath.text import Sentence, is_written_without_spaces, normalise_spaces
 
 _FEWEST_TEXTS_TO_JUDGE = 4
 _LONGEST_WINDOW = 5  # rows: a critical word, and two on either side

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from gardenpath.annotation.scripts import is_written_without_spaces
 from gardenpath.errors import GardenpathError
 from gardenpath.human.readers.conventions import KINDS_OF_ROWS
 from gardenpath.human.readers.tidy_table import QUESTION_POSITION
 from gardenpath.io.sheets.sheet import MISSING, WHOLE_NUMBER_WITH_ZEROS, Sheet
 from gardenpath.stimuli.column_names import PARTICIPANT_NAMES, USUAL_NAMES
 from gardenpath.stimuli.spelling import fold_text, fold_without_punctuation
+from gardenpath.text import is_written_without_spaces
 
 _INDEX_NAMES = (*USUAL_NAMES["word_index"], "ianum", "ia_id", "sentpos", "pos", "index", "idx")
 _PARTICIPANT_NAMES = (*PARTICIPANT_NAMES, "subid", "recording_session_label")

@@ -12,12 +12,11 @@ import pandas as pd
 
 from gardenpath.annotation.doubts import check_spellings
 from gardenpath.annotation.rows import NAME_THE_INDEX, NAME_THE_TEXTS, WordRows
-from gardenpath.annotation.scripts import is_written_without_spaces
 from gardenpath.annotation.texts import NO_WORD, Texts
 from gardenpath.errors import GardenpathError, quote_excerpt
 from gardenpath.stimuli import alignment
 from gardenpath.stimuli.spelling import find_phrase, fold_without_punctuation, fold_without_spaces
-from gardenpath.text import Sentence, Span
+from gardenpath.text import Sentence, Span, is_written_without_spaces
 
 _WORD = re.compile(r"\S+")
 

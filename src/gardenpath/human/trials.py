@@ -113,6 +113,7 @@ def read_trials(
     used_settings = {name for file in files for name in file.used_settings}
     checks.check_unknown_sentences(rows, human, stimuli, used_settings)
     checks.warn_of_idle_settings(human, stimuli, used_settings)
+    checks.warn_of_spaces_in_unspaced_script(rows)
     key = add_pseudonyms(rows, human.exclude)
     _number_trials(rows)
     _number_words(rows)

@@ -40,6 +40,8 @@ def test_a_target_word_of_a_script_without_spaces_follows_its_context_directly(t
     table = read(tmp_path, targets, joiner="")
     assert table["sentence"].tolist() == ["猫看见了另一只猫", "他喜欢喝牛奶"]
     assert (table["word"].tolist(), table["word_index"].tolist(), notes) == (["猫", "牛奶"], [2, 2], [])
+    read(tmp_path, targets)
+    assert len(notes) == 1 and "scored with their spaces" in notes[0]
 
 
 def test_a_column_of_areas_is_pointed_out_where_nothing_reads_it(tmp_path, notes):

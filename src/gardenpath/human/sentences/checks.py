@@ -2,12 +2,13 @@
 
 import pandas as pd
 
-from gardenpath.errors import GardenpathError, log
+from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.human.readers.dmdx import DMDX
 from gardenpath.human.readers.reader import Source
 from gardenpath.human.sentences.stimuli import GIVE_THE_SENTENCES, Stimuli, number_labels
 from gardenpath.human.settings import Human
 from gardenpath.labels import list_first_few
+from gardenpath.text import is_written_without_spaces
 
 _WHY_IDLE = {
     "stimuli": "no row that lacks its sentence has one of their items and conditions",
@@ -47,6 +48,18 @@ def check_unknown_sentences(rows: pd.DataFrame, human: Human, stimuli: Stimuli, 
             f"{len(unknown):,} of {len(rows):,} responses cannot be analysed, since no stimulus gives their sentence: "
             f"{listing}. If they are fillers, add their sentences under 'stimuli' (--stimuli). If not, check that "
             f"their items, conditions and words are those of the stimuli.{codes}"
+        )
+
+
+def warn_of_spaces_in_unspaced_script(rows: pd.DataFrame) -> None:
+    """Warn if most sentences are in a script such as Chinese, and yet have spaces between their words."""
+    sentences = rows["sentence"].unique().tolist()
+    spaced = [sentence for sentence in sentences if " " in sentence and is_written_without_spaces(sentence)]
+    if len(spaced) > len(sentences) / 2:
+        log.warning(
+            f"Sentences such as {quote_excerpt(spaced[0])} are scored with their spaces, which their script does not "
+            "put between words. If the model should see none, set 'joiner: \"\"', or take the spaces out of the "
+            "file's sentences."
         )
 
 
