@@ -135,6 +135,11 @@ def read_times(sample, path):
     return {(row["word"], row["rt_ms"]) for row in rows if row["rt_ms"] is not None}, kinds_of_notes
 
 
+@pytest.mark.parametrize("name", MEASURED)
+def test_a_sample_is_read_before_it_is_damaged(write, name):
+    assert MEASURED[name].read(write("data", MEASURED[name].text))
+
+
 @pytest.mark.parametrize("family", dict.fromkeys(sample.family for sample in FILES.values()))
 def test_text_files(tmp_path, family):
     names = [name for name, sample in FILES.items() if sample.family == family]

@@ -73,7 +73,7 @@ def test_a_region_that_one_condition_lacks_is_pointed_out(read_table, write, not
     table["condition"] = table["subject"].map({"ann": "full", "eve": "reduced"})
     reduced = table[(table["region"] != missing) | (table["condition"] == "full")]
     shown = reduced.groupby(["item", "condition"])["word"].agg(" ".join).rename("sentence")
-    read_table(table)
+    read_table(table.drop(columns="condition"))
     read_table(reduced, whole_sentences=True)
     read_table(reduced, stimuli=write("shown.csv", shown.to_csv()))
     assert not notes
