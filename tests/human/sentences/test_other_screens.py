@@ -71,7 +71,7 @@ def test_a_region_that_one_condition_lacks_is_pointed_out(read_table, write, not
     table = tabulate(TEXTS, base=0, index="region")
     table["region"] = table["region"] // words_per_region + 1
     table["condition"] = table["subject"].map({"ann": "full", "eve": "reduced"})
-    reduced = table[(table["region"] != missing) | (table["condition"] == "full")]
+    reduced = table[(table["condition"] == "full") | ((table["item"] == 2) & (table["region"] != missing))]
     shown = reduced.groupby(["item", "condition"])["word"].agg(" ".join).rename("sentence")
     read_table(table.drop(columns="condition"))
     read_table(reduced, whole_sentences=True)
