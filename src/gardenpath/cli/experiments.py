@@ -41,7 +41,7 @@ def print_trials(
     key: Annotated[Path | None, Option(help="Also write which pseudonym is who to this new file.")] = None,
 ) -> None:
     """Print human data as a tidy table, and a summary of how it was read."""
-    from gardenpath.human.trials import format_summary
+    from gardenpath.human.summary import format_summary
 
     columns = parse_columns(column, example="rt_ms=RT_first")
     table = gardenpath.read_trials(files, columns=columns, **collect_options(command, "files", "column"))

@@ -26,7 +26,7 @@ from gardenpath.human.sentences.locating import identify_sentences, waits_for_it
 from gardenpath.human.sentences.positions import REGIONS
 from gardenpath.human.sentences.stimuli import Stimuli
 from gardenpath.human.settings import Design, Human, Task
-from gardenpath.human.summary import FileSummary, TrialSummary, format_summary, summarise_trials  # noqa: F401
+from gardenpath.human.summary import FileSummary, TrialSummary, summarise_trials
 from gardenpath.human.task import decide_task, find_evidence
 from gardenpath.human.texts.boundaries import mark_boundaries
 from gardenpath.human.texts.columns import NAME_THE_TEXTS, assign_text_roles

@@ -24,7 +24,7 @@ from gardenpath.human.tables import ACCURACY_TABLES, TRIALS
 
 if TYPE_CHECKING:
     from gardenpath.analyses.linking.preparing import ExperimentSummary
-    from gardenpath.human.trials import TrialSummary
+    from gardenpath.human.summary import TrialSummary
 
 READ_TRIALS: "PreparingStep[TrialSummary]" = PreparingStep(
     name="read_trials",

@@ -17,8 +17,8 @@ from gardenpath.analyses.linking.settings import AnalysisSettings, LinkingKeys
 from gardenpath.analyses.linking.tables import responses as tables
 from gardenpath.analyses.stimulus_files import list_checksums
 from gardenpath.errors import log
+from gardenpath.human.summary import TrialSummary
 from gardenpath.human.tables import ACCURACY_TABLES
-from gardenpath.human.trials import TrialSummary
 
 
 class LinkingFacts(TypedDict):

@@ -9,8 +9,9 @@ from gardenpath.errors import GardenpathError, log
 from gardenpath.human.questions import tabulate_accuracies
 from gardenpath.human.sentences.stimuli import GIVE_THE_SENTENCES
 from gardenpath.human.settings import Human
+from gardenpath.human.summary import TrialSummary
 from gardenpath.human.tables import TRIALS
-from gardenpath.human.trials import TrialSummary, read_trials, split_sentences
+from gardenpath.human.trials import read_trials, split_sentences
 
 
 def read_results_files(job: Job[LinkingKeys]) -> Stage[TrialSummary]:

@@ -10,7 +10,7 @@ from gardenpath.analyses.linking.report import displays, dot_charts, finding, li
 from gardenpath.analyses.linking.report.view import LOG_SCALE_NOTICE, LinkingResults
 from gardenpath.analyses.suites.report import list_expectations
 from gardenpath.human.questions import format_accuracies
-from gardenpath.human.trials import format_summary
+from gardenpath.human.summary import format_summary
 from gardenpath.io.files import make_file_name
 from gardenpath.report.sections import Block, Bullets, Chart, Paragraph, Part, Section
 

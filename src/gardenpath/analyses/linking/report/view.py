@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from gardenpath.analyses.linking.analysing import LinkingFacts
     from gardenpath.analyses.linking.preparing import ExperimentSummary
-    from gardenpath.human.trials import TrialSummary
+    from gardenpath.human.summary import TrialSummary
 
 LOG_SCALE_NOTICE = (
     "Only the slope was fitted to log times. Observed slowdowns are differences of raw times, and predictions were "
