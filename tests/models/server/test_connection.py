@@ -227,6 +227,12 @@ def test_the_remedy_fits_the_failure(serve, monkeypatch, outcome, complaint):
     assert "context_limit" not in str(caught.value)
 
 
+def test_an_answer_past_the_limit_is_refused(serve, monkeypatch):
+    monkeypatch.setattr("gardenpath.models.server.connection.MAX_ANSWER_BYTES", 10)
+    with pytest.raises(GardenpathError, match="more than the limit"):
+        score(load(serve()))
+
+
 def test_a_key_copied_with_its_header_is_explained(serve, monkeypatch):
     monkeypatch.setenv("GARDENPATH_API_KEY", f"Bearer {KEY}")
     shown = show_whole_error(lambda: load(serve()))

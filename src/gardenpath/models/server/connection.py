@@ -3,11 +3,13 @@
 This is the only module that sees the key. Its errors are raised without their causes, which may quote a header.
 """
 
+import json
 import os
 import re
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import requests
@@ -23,6 +25,7 @@ from gardenpath.prose import count_things
 T = TypeVar("T")
 U = TypeVar("U")
 
+MAX_ANSWER_BYTES = 256 * 2**20
 _TIMEOUTS = (10, 300)  # The seconds to wait for a connection, and for an answer.
 _RETRY_SECONDS = 600  # A large model takes minutes to start again.
 _RETRY_SECONDS_AT_FIRST = 10  # A server that has never answered most likely has another address.
@@ -105,7 +108,10 @@ class Connection:
             raise GardenpathError(f"{self.label} is not asked any more, since another request has failed.")
         method, address = "GET" if body is None else "POST", f"{self.spec.source}/{path}"
         try:
-            response = self._session.request(method, address, json=body, timeout=_TIMEOUTS, allow_redirects=False)
+            with self._session.request(
+                method, address, json=body, timeout=_TIMEOUTS, allow_redirects=False, stream=True
+            ) as response:
+                content = self._receive(response)
         except ValueError:
             raise GardenpathError(f"{self.label} cannot be asked. Check its address, and that of any proxy.") from None
         except OSError as error:  # All the errors of requests are of this kind.
@@ -116,21 +122,32 @@ class Connection:
                 ) from None
             raise _PassingError(f"did not answer ({type(error).__name__})") from None
         self._has_answered = True
-        self._check_status(response)
-        return self._read_answer(response)
+        self._check_status(response, content)
+        return self._read_answer(content)
 
-    def _read_answer(self, response: requests.Response) -> Any:
+    def _receive(self, response: requests.Response) -> bytes:
+        content = bytearray()
+        for chunk in response.iter_content(2**16):
+            content += chunk
+            if len(content) > MAX_ANSWER_BYTES:
+                raise GardenpathError(
+                    f"{self.label} sent an answer of more than the limit of {MAX_ANSWER_BYTES // 2**20} MB. Check its "
+                    "address, or lower 'batch_size'."
+                )
+        return bytes(content)
+
+    def _read_answer(self, content: bytes) -> Any:
         try:
-            answer = response.json()
+            answer = json.loads(content)
         except ValueError:
             # An answer that states no length looks whole even if its connection broke.
             kind = _PassingError if self.is_proven else RequestRefusedError
             raise kind("answered with something other than JSON") from None
         if isinstance(answer, dict) and answer.get("error") and not answer.get("choices"):
-            raise RequestRefusedError(f"answered with an error, {self._quote_complaint(response)}")
+            raise RequestRefusedError(f"answered with an error, {self._quote_complaint(content)}")
         return answer
 
-    def _check_status(self, response: requests.Response) -> None:
+    def _check_status(self, response: requests.Response, content: bytes) -> None:
         status = response.status_code
         if status < 300:
             return
@@ -145,17 +162,16 @@ class Connection:
                 f"{self.label} {problem} (status {status}). Put a valid one into the environment variable "
                 f"{self.spec.api_key_variable}."
             )
-        problem = f"answered with status {status}, {self._quote_complaint(response)}"
+        problem = f"answered with status {status}, {self._quote_complaint(content)}"
         if status in _BUSY_STATUSES or (status >= _INTERNAL_ERROR and status != 501):
             raise _PassingError(problem, status, _read_retry_after(response))
         raise BadRequestError(problem) if status in _BAD_REQUEST_STATUSES else RequestRefusedError(problem)
 
-    def _quote_complaint(self, response: requests.Response) -> str:
+    def _quote_complaint(self, content: bytes) -> str:
         """Return the server's own words for an error, without the key."""
-        try:
-            complaint = response.json()
-        except ValueError:
-            complaint = response.text
+        complaint: Any = content.decode("utf-8", "replace")
+        with suppress(ValueError):
+            complaint = json.loads(complaint)
         for field in ("error", "detail", "message"):
             if isinstance(complaint, dict) and field in complaint:
                 complaint = complaint[field]
