@@ -163,7 +163,8 @@ def _report_lost_contrasts(model: str, experiment: Experiment, contrasts: Contra
         if (suite, contrast) not in computed:
             log.warning(
                 f"{model}: no item has data for the contrast {contrast}, so the effect in {suite} leaves it out. "
-                "Near the start of a sentence, 'first_word' or 'spillover' may have removed its region."
+                "An item needs responses in each of the contrast's conditions. Near the start of a sentence, "
+                "'first_word' or 'spillover' may have removed its region."
             )
     return suites_without_data
 
