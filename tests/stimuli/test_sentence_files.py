@@ -48,6 +48,19 @@ def test_what_would_be_misread_is_refused(model, sentences, options, complaint):
         score_words(model, sentences, **options)
 
 
+@pytest.mark.parametrize("options", [{}, {"word_column": "sentence"}])
+def test_a_sheet_of_a_workbook_can_be_chosen(model, tmp_path, notes, options):
+    path = tmp_path / "s.xlsx"
+    with pd.ExcelWriter(path) as workbook:
+        for title in ("owls", "bats"):
+            pd.DataFrame({"sentence": [title]}).to_excel(workbook, sheet_name=title, index=False)
+    with pytest.raises(GardenpathError, match="several sheets.*--sheet"):
+        score_words(model, path, **options)
+    assert score_words(model, path, sheet="bats", **options)["word"].tolist() == ["bats"] and not notes
+    score_words(model, ["owls"], sheet="bats")
+    assert "has no effect" in notes[0]
+
+
 def test_the_rows_of_two_participants_are_not_one_text(model, write, notes):
     both = pd.concat([WORDS.assign(subject="ann"), WORDS.assign(subject="bob")])
     path = write("t.csv", both.to_csv(index=False))

@@ -31,6 +31,7 @@ def score_words(
     joiner: str = " ",
     word_column: str | None = None,
     text_column: str | None = None,
+    sheet: str | None = None,
     **options: Unpack[LoadingOptions],
 ) -> pd.DataFrame:
     """Compute the surprisal of each word, in bits.
@@ -43,6 +44,7 @@ def score_words(
         joiner: What stands between words. Give "" for a script without spaces.
         word_column: The column of words, in a table that has one word in each row.
         text_column: The column that tells the texts of such a table apart.
+        sheet: The sheet to read from a workbook.
         **options: The arguments of `load_model`, if the model is not loaded yet.
 
     Returns:
@@ -54,7 +56,7 @@ def score_words(
         >>> words.loc[words["word_index"] == 7, "word"].item()
         'fell.'
     """
-    paragraphs = read_sentences(sentences, joiner, word_column, text_column)
+    paragraphs = read_sentences(sentences, joiner, word_column, text_column, sheet)
     model = open_model(model, options)
     if context and not model.info.get("uses_context"):
         log.warning("This model was trained on single sentences, so each sentence was scored without context.")

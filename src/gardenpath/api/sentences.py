@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from gardenpath.errors import GardenpathError, quote_excerpt
+from gardenpath.io import sheets
 from gardenpath.io.files import STDIN
 from gardenpath.stimuli import sentence_files
 from gardenpath.text import Sentence, check_length
@@ -19,11 +20,13 @@ _FILE_NAME = re.compile(r"\S+\.(txt|csv|tsv|xlsx?|ods|gz|jsonl?|parquet)")
 
 
 def read_sentences(
-    sentences: Sentences, joiner: str, word_column: str | None, text_column: str | None
+    sentences: Sentences, joiner: str, word_column: str | None, text_column: str | None, sheet: str | None
 ) -> list[list[Sentence]]:
     """Return the sentences in paragraphs, within which one sentence can serve as context for the next."""
     if isinstance(sentences, str):
         sentences = _tell_file_from_sentence(sentences)
+    if sheet is not None and not isinstance(sentences, Path):
+        sheets.warn_of_idle_sheet(sheet)
     if not isinstance(sentences, Path | pd.DataFrame):
         if word_column or text_column:
             raise GardenpathError(
@@ -31,14 +34,14 @@ def read_sentences(
             )
         return _read_listed_sentences(sentences, joiner)
     if word_column:
-        return [[text] for text in sentence_files.read_word_table(sentences, word_column, text_column, joiner)]
+        return [[text] for text in sentence_files.read_word_table(sentences, word_column, text_column, joiner, sheet)]
     if text_column:
         raise GardenpathError(
             "text_column (--text-column) tells apart the texts of a table that has one word in each row. Name the "
             "column of words too, with word_column (--word-column). A column of whole sentences must be headed "
             "'sentence'."
         )
-    return sentence_files.read_paragraphs(sentences, joiner)
+    return sentence_files.read_paragraphs(sentences, joiner, sheet)
 
 
 def _tell_file_from_sentence(text: str) -> Path | list[str]:

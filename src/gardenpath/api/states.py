@@ -32,6 +32,7 @@ def compute_hidden_states(
     joiner: str = " ",
     word_column: str | None = None,
     text_column: str | None = None,
+    sheet: str | None = None,
     **options: Unpack[LoadingOptions],
 ) -> HiddenStates:
     """Compute what each layer of a neural model holds at each word.
@@ -44,6 +45,7 @@ def compute_hidden_states(
         joiner: What stands between words. Give "" for a script without spaces.
         word_column: The column of words, in a table that has one word in each row.
         text_column: The column that tells the texts of such a table apart.
+        sheet: The sheet to read from a workbook.
         **options: The arguments of `load_model`, if the model is not loaded yet.
 
     Returns:
@@ -64,7 +66,8 @@ def compute_hidden_states(
         raise GardenpathError(f"The option '{idle[0]}' does not change hidden states. Leave it out.")
     if layers is not None and np.asarray(layers).dtype.kind not in "iu":
         raise GardenpathError(f"'layers' is {quote_excerpt(layers)}. Give a whole number, or a list of them.")
-    texts = [text for paragraph in read_sentences(sentences, joiner, word_column, text_column) for text in paragraph]
+    paragraphs = read_sentences(sentences, joiner, word_column, text_column, sheet)
+    texts = [text for paragraph in paragraphs for text in paragraph]
     model = open_model(model, options, default_method="pll-word")
     model._settings.refuse_changed(["context_limit"], "hidden states are computed on whole sentences")
     encoder = loading.find_encoder(model._settings, model._scorer)

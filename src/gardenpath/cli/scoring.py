@@ -25,6 +25,7 @@ def print_surprisals(
     text_column: Annotated[str | None, Option(help="The column that tells the texts of that table apart.")] = None,
     entropy: Annotated[bool | None, Option("--entropy", help="Add the entropy before each word.")] = None,
     context_limit: options.ContextLimit = None,
+    sheet: options.Worksheet = None,
     start_token: options.StartToken = None,
     word_boundary: options.WordBoundary = None,
     temperature: options.Temperature = None,

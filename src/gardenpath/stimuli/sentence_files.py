@@ -21,14 +21,14 @@ _DELIMITERS = ("\t", ",", ";", "|", " ")
 _CLOSING_MARKS = (".", "!", "?")
 
 
-def read_paragraphs(source: Path | pd.DataFrame, joiner: str) -> list[list[Sentence]]:
+def read_paragraphs(source: Path | pd.DataFrame, joiner: str, worksheet: str | None = None) -> list[list[Sentence]]:
     """Return the sentences of a file or table, in the groups that empty lines divide.
 
     White space divides the words of a line, and `joiner` stands between them in the text that is scored.
     """
     if isinstance(source, Path):
         path = source
-        lines = _read_lines(path)
+        lines = _read_lines(path, worksheet)
     else:
         sheet = sheets.convert_frame(source)
         path = sheet.path
@@ -46,9 +46,11 @@ def read_paragraphs(source: Path | pd.DataFrame, joiner: str) -> list[list[Sente
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
-def _read_lines(path: Path) -> list[str]:
+def _read_lines(path: Path, worksheet: str | None) -> list[str]:
     """Return the lines of a text file, or the cells of a table's column of sentences."""
-    content = sheets.read_content(path, _SENTENCE_NAMES)
+    content = sheets.read_content(path, _SENTENCE_NAMES, worksheet)
+    if worksheet is not None and not sheets.is_worksheet(content):
+        sheets.warn_of_idle_sheet(worksheet)
     if isinstance(content, Sheet):
         return _take_sentence_column(content)
     lines = content.split("\n")
@@ -142,7 +144,7 @@ def _take_sentence_column(sheet: Sheet) -> list[str]:
 
 
 def read_word_table(
-    source: Path | pd.DataFrame, word_column: str, text_column: str | None, joiner: str
+    source: Path | pd.DataFrame, word_column: str, text_column: str | None, joiner: str, worksheet: str | None = None
 ) -> list[Sentence]:
     """Return the texts of a table with a word in each row.
 
@@ -150,7 +152,9 @@ def read_word_table(
     if it has one, and `joiner` stands between them.
     """
     if isinstance(source, Path):
-        sheet = sheets.read_sheet(source, [word_column, text_column] if text_column else [word_column])
+        sheet = sheets.read_sheet(source, [word_column, text_column] if text_column else [word_column], worksheet)
+        if worksheet is not None and not sheets.is_worksheet(sheet):
+            sheets.warn_of_idle_sheet(worksheet)
     else:
         sheet = sheets.convert_frame(source)
     texts = []
