@@ -23,7 +23,7 @@ def test_json_mistakes(write):
     content["items"][1]["item_number"] = 1
     cases = {
         json.dumps(content): "item 1 stands twice",
-        '{"meta": {},}': "line 1, column 13",
+        '{"meta": {} "items": []}': "line 1, column 13",
         "[" * 10**5: "nested",
         "{}": "region_meta",
     }
