@@ -6,7 +6,7 @@ from experiments import experiment_from
 from small_studies import NOUNS, VERBS
 
 from gardenpath.analyses.linking.settings import AnalysisSettings
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 
 REGIONS = ["start", "start", "noun", "verb", "adverb", "adverb", "end", "end"]
 

@@ -10,7 +10,7 @@ from experiments import experiment_from, read_r_values
 from in_process import run_jobs
 
 from gardenpath.analyses.factorial.observed import analyse_experiment
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 
 MODELS = [{"name": "distilgpt2", "type": "transformer", "source": "distilbert/distilgpt2"}]
 SAP_READING = {"columns": {"word": "EachWord", "trial": "trialnumber"}, "exclude": {"errors": False}}

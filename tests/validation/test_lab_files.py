@@ -8,7 +8,7 @@ from tiny_models import unigram_arpa
 from gardenpath import read_trials, score_words
 from gardenpath.analyses.linking.estimates.underprediction import analyse_model
 from gardenpath.analyses.linking.settings import AnalysisSettings
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 from gardenpath.stimuli.suites.reading import read_suites
 from gardenpath.stimuli.suites.settings import SuiteSource
 

@@ -10,7 +10,7 @@ from gardenpath.annotation.layout import find_sentence_column
 from gardenpath.annotation.rows import NAME_THE_SENTENCES, NO_SENTENCE, WordRows
 from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.stimuli.odd_spellings import ODD_SPELLINGS, warn_of_odd_spellings
-from gardenpath.stimuli.spelling import fold_text
+from gardenpath.stimuli.spelling import keep_letters
 from gardenpath.text import Sentence, is_written_without_spaces, normalise_spaces
 
 _FEWEST_TEXTS_TO_JUDGE = 4
@@ -73,7 +73,7 @@ def compare_with_sentences(word_rows: WordRows, first_rows: Sequence[int], texts
     for row, text, sentence in differing:
         # Positions show any word that is missing after the first.
         unproven_part = text.words[0] if word_rows.layout.index else text.text
-        if not _start_alike(_keep_letters(unproven_part), _keep_letters(sentence)):
+        if not _start_alike(keep_letters(unproven_part), keep_letters(sentence)):
             raise GardenpathError(f"{explain(row, text, sentence)} A fragment cannot be scored as if it were whole.")
     if differing:
         log.warning(explain(*differing[0]))
@@ -82,10 +82,6 @@ def compare_with_sentences(word_rows: WordRows, first_rows: Sequence[int], texts
 def _start_alike(text: str, other_text: str) -> bool:
     """Return whether either text is the start of the other. Rows may stop early, or go on to further sentences."""
     return text.startswith(other_text) or other_text.startswith(text)
-
-
-def _keep_letters(text: str) -> str:
-    return "".join(filter(str.isalnum, fold_text(text)))
 
 
 def choose_joiner(word_rows: WordRows, words: pd.DataFrame, joiner: str | None) -> str:

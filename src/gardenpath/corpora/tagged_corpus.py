@@ -1,6 +1,5 @@
 """A corpus together with supertagged text. Neither may train a model on what the other holds out."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -14,8 +13,7 @@ from gardenpath.corpora.treebanks.supertags import find_supertags
 from gardenpath.corpora.word_tokens import UNKNOWN, find_sentence_ends
 from gardenpath.errors import GardenpathError, log
 from gardenpath.prose import count_things
-
-_MARKS_AND_SPACES = re.compile(r"[\W_]+")
+from gardenpath.stimuli.spelling import is_word_character
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +84,7 @@ def _tag_words(sentence: TreebankSentence) -> tuple[str | None, ...]:
 def _fold_words(words: Iterable[str]) -> str:
     """Return what two copies of a sentence share, however their words were cut: their letters and digits."""
     text = "".join(words).lower()
-    return _MARKS_AND_SPACES.sub("", text) or text
+    return "".join(filter(is_word_character, text)) or text
 
 
 class _SentenceFinder:

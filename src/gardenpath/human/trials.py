@@ -11,7 +11,8 @@ import pandas as pd
 
 from gardenpath.errors import GardenpathError, log
 from gardenpath.human import questions
-from gardenpath.human.design_labels import check_labels
+from gardenpath.human.design.labels import check_labels
+from gardenpath.human.design.settings import Design
 from gardenpath.human.eye_tracking.summary import EyeSummary, combine_summaries
 from gardenpath.human.participants import add_pseudonyms
 from gardenpath.human.readers import imaze_download
@@ -25,7 +26,7 @@ from gardenpath.human.sentences.lists import Lists
 from gardenpath.human.sentences.locating import identify_sentences, waits_for_its_text
 from gardenpath.human.sentences.positions import REGIONS
 from gardenpath.human.sentences.stimuli import Stimuli
-from gardenpath.human.settings import Design, Human, Task
+from gardenpath.human.settings import Human, Task
 from gardenpath.human.summary import FileSummary, TrialSummary, summarise_trials
 from gardenpath.human.task import decide_task, find_evidence
 from gardenpath.human.texts.boundaries import mark_boundaries

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,17 @@ def fold_without_punctuation(word: str) -> str:
     """
     folded = fold_text(word)
     return folded if folded.isalnum() else split_off_punctuation(folded, kept="_").core
+
+
+@lru_cache(maxsize=65_536)
+def keep_letters(text: str) -> str:
+    """Return the folded text without any spaces and punctuation, which data files often lose or garble."""
+    return "".join(filter(is_word_character, fold_text(text)))
+
+
+def split_at_punctuation(text: str) -> list[str]:
+    """Return the folded text's runs of letters and digits."""
+    return ["".join(run) for is_word, run in groupby(fold_text(text), is_word_character) if is_word]
 
 
 def find_phrase(phrase: str, words: Sequence[str]) -> list[int]:

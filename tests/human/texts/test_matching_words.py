@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gardenpath.human.texts.matching import Shown, match_words
+from gardenpath.human.texts.matching import Shown, count_fitting_words, match_words
 from gardenpath.stimuli.alignment import NOWHERE
 from gardenpath.text import Sentence, find_sentence_starts
 
@@ -34,3 +34,9 @@ def test_damaged_numbering_never_puts_a_word_in_a_wrong_place():
 def test_sentences_end_at_final_marks_but_not_at_abbreviations(sentences):
     starts = np.cumsum([0, *(len(sentence.split()) for sentence in sentences[:-1])])
     assert find_sentence_starts(" ".join(sentences).split()) == starts.tolist()
+
+
+def test_words_that_differ_in_a_vowel_sign_are_different_words():
+    text = Sentence.from_text("वह लड़का आया।")
+    assert count_fitting_words(text, [Shown(2, "लड़का"), Shown(3, "आया")], base=1) == 2
+    assert count_fitting_words(text, [Shown(2, "लड़की"), Shown(3, "आयी")], base=1) == 0

@@ -15,9 +15,9 @@ from gardenpath.analyses.linking import PREPARE_EXPERIMENT, READ_TRIALS
 from gardenpath.analyses.linking.experiment.responses import Experiment
 from gardenpath.analyses.linking.settings import LinkingKeys
 from gardenpath.errors import log
+from gardenpath.human.design.settings import Design
 from gardenpath.human.measures.listing import TASKS
 from gardenpath.human.measures.measure import READING_TIME, Measure
-from gardenpath.human.settings import Design
 from gardenpath.prose import count_things
 from gardenpath.stats.arrays import Floats
 from gardenpath.stats.factorial.coding import compute_plain_effects

@@ -27,8 +27,8 @@ from gardenpath.analyses.linking.experiment.responses import Experiment
 from gardenpath.analyses.linking.planning import plan_regression
 from gardenpath.analyses.linking.settings import AnalysisSettings, LinkingKeys
 from gardenpath.errors import log
+from gardenpath.human.design.settings import Design
 from gardenpath.human.measures.measure import READING_TIME, Measure
-from gardenpath.human.settings import Design
 from gardenpath.stats.arrays import Floats, compute_column_scales
 from gardenpath.stats.factorial.coding import code_effects
 from gardenpath.stats.factorial.means import choose_sampled_unit

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gardenpath.analyses.linking.experiment.cells import drop_derived_cells
 from gardenpath.analyses.linking.experiment.responses import Experiment
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 from gardenpath.stats.factorial.coding import Factor
 from gardenpath.stats.factorial.model import Observations
 

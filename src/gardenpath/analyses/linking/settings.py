@@ -16,8 +16,9 @@ from gardenpath.analyses.keys import SharedChoices
 from gardenpath.analyses.linking.comparison_settings import PredictivePower
 from gardenpath.analyses.linking.regression import Regression, Standardising
 from gardenpath.analyses.suites.settings import SuiteKeys
+from gardenpath.human.design.settings import Design
 from gardenpath.human.measures.measure import READING_TIME, Measure
-from gardenpath.human.settings import Design, Human
+from gardenpath.human.settings import Human
 from gardenpath.io.settings import OneOrMore, wrap_bare_source
 from gardenpath.variable_names import MAX_LAG
 

@@ -19,7 +19,7 @@ from gardenpath.human.sentences.stimuli import explain_ambiguity
 from gardenpath.human.sentences.stimulus_files import Stimulus
 from gardenpath.human.settings import Human
 from gardenpath.labels import list_first_few
-from gardenpath.stimuli.spelling import fold_text
+from gardenpath.stimuli.spelling import keep_letters
 from gardenpath.text import Span
 
 _LETTERS, _CHARACTERS = "characters other than spaces", "characters"
@@ -117,17 +117,11 @@ def _number_spans(stimulus: Stimulus, counting: _Counting) -> dict[int, Span]:
     )
 
 
-@lru_cache(maxsize=65_536)
-def _keep_letters(label: str) -> str:
-    """Labels often lack their punctuation, and have underscores for spaces."""
-    return re.sub(r"[\W_]+", "", fold_text(label))
-
-
 def _fits(text: Text, stimulus: Stimulus, counting: _Counting) -> bool:
     """Return whether the stimulus has all the text's areas, with their labels."""
     spans = _number_spans(stimulus, counting)
     return bool(spans) and all(
-        number in spans and (not word or _keep_letters(word) == _keep_letters(stimulus.text[slice(*spans[number])]))
+        number in spans and (not word or keep_letters(word) == keep_letters(stimulus.text[slice(*spans[number])]))
         for number, word in text.words.items()
     )
 

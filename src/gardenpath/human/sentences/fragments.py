@@ -15,7 +15,7 @@ from gardenpath.human.readers.reader import Source
 from gardenpath.human.sentences.stimuli import GIVE_THE_SENTENCES
 from gardenpath.human.sentences.stimulus_files import Labels
 from gardenpath.io.sheets import fold_name
-from gardenpath.stimuli.spelling import fold_text
+from gardenpath.stimuli.spelling import keep_letters, split_at_punctuation
 
 CONFIRM_THE_SENTENCES = "If they are whole sentences, set 'whole_sentences: true' (--whole-sentences)."
 _FINAL_MARK = re.compile(r"[.?!…。？！؟।]\W*$")
@@ -38,7 +38,7 @@ def looks_whole(words: Words) -> bool:
 
 def split_into_tokens(text: str, *, has_spaces: bool) -> list[str]:
     """Return the text's words without case and punctuation. In a script without spaces, return its letters."""
-    return re.findall(r"\w+" if has_spaces else r"\w", fold_text(text))
+    return split_at_punctuation(text) if has_spaces else list(keep_letters(text))
 
 
 def is_subsequence(part: Sequence[str], whole: Sequence[str]) -> bool:

@@ -1,12 +1,11 @@
 """Finding the words of the data in a text, where the two may be numbered or spelled a little differently."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from gardenpath.stimuli import alignment
 from gardenpath.stimuli.alignment import NOWHERE
-from gardenpath.stimuli.spelling import fold_text
+from gardenpath.stimuli.spelling import fold_text, keep_letters
 from gardenpath.text import Sentence, Span
 
 _CONFIRMING_WORDS = 3  # so many words in a row must fit before a change in the numbering is believed
@@ -91,5 +90,5 @@ def _fits(words: Sequence[str], row: Shown, offset: int) -> bool:
 
 
 def _simplify(word: str) -> str:
-    """Return the word without case and punctuation, which data files often lose or garble. A lone mark is kept."""
-    return re.sub(r"[\W_]", "", fold_text(word)) or fold_text(word)
+    """Return the word without case and punctuation. A lone mark is kept."""
+    return keep_letters(word) or fold_text(word)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gardenpath.analyses.linking.experiment.design import list_design_contrasts
 from gardenpath.errors import GardenpathError, log, quote_excerpt, suggest_spelling
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 from gardenpath.io import datasets
 from gardenpath.io.settings import validate_settings
 from gardenpath.io.sheets import fold_name

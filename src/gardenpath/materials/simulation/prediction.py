@@ -10,7 +10,8 @@ from gardenpath.analyses.linking.experiment.cells import list_labelled_cells, nu
 from gardenpath.analyses.linking.experiment.design import list_design_contrasts, list_suite_contrasts
 from gardenpath.analyses.linking.settings import LinkingKeys
 from gardenpath.errors import GardenpathError, log
-from gardenpath.human.settings import Design, Task
+from gardenpath.human.design.settings import Design
+from gardenpath.human.settings import Task
 from gardenpath.io.settings import OneOrMore, Settings
 from gardenpath.materials.maze.items import list_items
 from gardenpath.materials.simulation.factorial.settings import TASK_DEFAULTS, SampleSize

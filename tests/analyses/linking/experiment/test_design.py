@@ -4,7 +4,7 @@ import pytest
 from experiments import experiment_from
 
 from gardenpath import GardenpathError
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 from gardenpath.stimuli.suites.suite import Suite
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gardenpath.analyses.factorial.report.view import FactorialResults
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 from gardenpath.prose import Claim, join_with_and
 from gardenpath.stats.factorial.model import MIN_ERRORS_FOR_SLOPES
 from gardenpath.stats.factorial.structure import MAX_CORRELATED_SLOPES

@@ -10,7 +10,7 @@ import pandas as pd
 
 from gardenpath.analyses.linking.experiment.tables import CONTRASTS
 from gardenpath.errors import GardenpathError, log, quote_excerpt, suggest_spelling
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 from gardenpath.stats.contrasts import CELL
 from gardenpath.stimuli.formula.meaning import WHOLE_SENTENCE, Cell, Weights
 from gardenpath.stimuli.formula.parsing import parse_formula

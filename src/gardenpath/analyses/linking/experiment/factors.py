@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from gardenpath.errors import GardenpathError, log, suggest_spelling
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 from gardenpath.io.sheets import fold_name
 from gardenpath.labels import find_variants, list_first_few, quote_labels
 from gardenpath.prose import join_with_and

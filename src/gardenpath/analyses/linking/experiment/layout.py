@@ -16,7 +16,7 @@ from gardenpath.analyses.linking.experiment.regions import (
 )
 from gardenpath.analyses.linking.experiment.tables import ANALYSED_REGIONS, LEVELS
 from gardenpath.errors import GardenpathError, log, suggest_spelling
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 from gardenpath.io.sheets.sheet import fold_name
 from gardenpath.labels import list_first_few
 from gardenpath.prose import count_things, join_with_and

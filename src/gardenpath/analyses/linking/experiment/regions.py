@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from gardenpath.human.settings import Design
+from gardenpath.human.design.settings import Design
 
 _STIMULUS = ["item", "condition", "sentence"]
 

@@ -33,9 +33,10 @@ from gardenpath.analyses.linking.settings import AnalysisSettings
 from gardenpath.analyses.linking.tables.responses import EXCLUDED_RESPONSES
 from gardenpath.errors import GardenpathError, log
 from gardenpath.human import exclusions
+from gardenpath.human.design.settings import Design
 from gardenpath.human.measures.eye_movements import EYE_MOVEMENTS, TOTAL
 from gardenpath.human.measures.measure import Measure
-from gardenpath.human.settings import Design, Human, Task
+from gardenpath.human.settings import Human, Task
 from gardenpath.human.trials import split_sentences
 from gardenpath.stats.accuracy import ALL
 from gardenpath.stats.contrasts import CELL

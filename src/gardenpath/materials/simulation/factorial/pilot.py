@@ -14,8 +14,9 @@ from gardenpath.analyses.linking.planning import DEFAULT_PREDICTORS
 from gardenpath.analyses.linking.settings import LinkingKeys
 from gardenpath.errors import GardenpathError, log
 from gardenpath.human import exclusions, questions
+from gardenpath.human.design.settings import Design
 from gardenpath.human.measures.listing import MEASURES
-from gardenpath.human.settings import Design, Human, Task
+from gardenpath.human.settings import Human, Task
 from gardenpath.human.trials import read_trials
 from gardenpath.materials.simulation.factorial.lists import find_between_factors
 from gardenpath.materials.simulation.factorial.noise import Noise, match_residuals

@@ -8,7 +8,8 @@ import pandas as pd
 from gardenpath.analyses.factorial.observed import LOG, RAW
 from gardenpath.analyses.linking.settings import AnalysisSettings, LinkingKeys
 from gardenpath.errors import GardenpathError, log, suggest_spelling
-from gardenpath.human.settings import Design, Human, Task
+from gardenpath.human.design.settings import Design
+from gardenpath.human.settings import Human, Task
 from gardenpath.human.trials import split_sentences
 from gardenpath.io.settings import validate_settings
 from gardenpath.materials.simulation.factorial.assumptions import assume_world, choose_regions

@@ -23,8 +23,9 @@ from gardenpath.analyses.linking.experiment.responses import Experiment, prepare
 from gardenpath.analyses.linking.planning import count_spillover_words
 from gardenpath.analyses.linking.settings import AnalysisSettings
 from gardenpath.errors import GardenpathError, log
+from gardenpath.human.design.settings import Design
 from gardenpath.human.measures.listing import TASKS
-from gardenpath.human.settings import Design, Human
+from gardenpath.human.settings import Human
 from gardenpath.io.contracts import Column, TableContract
 from gardenpath.materials.simulation.factorial.effects import name_effects
 from gardenpath.materials.simulation.factorial.simulator import World, simulate_trials

@@ -10,7 +10,8 @@ from gardenpath.analyses.factorial.trials import FactorialExperiment, select_exp
 from gardenpath.analyses.linking.experiment.responses import Experiment, prepare_experiment
 from gardenpath.analyses.linking.settings import AnalysisSettings
 from gardenpath.errors import GardenpathError
-from gardenpath.human.settings import Design, Human, Task
+from gardenpath.human.design.settings import Design
+from gardenpath.human.settings import Human, Task
 from gardenpath.materials.simulation.simulator import tabulate_stimulus_words
 from gardenpath.stats.factorial.coding import Factor
 from gardenpath.stimuli.suites.suite import Suite

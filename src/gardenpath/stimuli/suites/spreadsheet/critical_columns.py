@@ -6,7 +6,7 @@ import pandas as pd
 
 from gardenpath.io.sheets import Sheet, fold_name
 from gardenpath.io.sheets.sheet import MISSING
-from gardenpath.stimuli.spelling import fold_text
+from gardenpath.stimuli.spelling import split_at_punctuation
 
 # These patterns are matched against folded names, such as `criticalwordposition`.
 _CRITICAL = r"(critical|crit|cw|target|disamb|disambig|disambiguating|disambiguation|roi)"
@@ -64,4 +64,4 @@ def _occur_in_sentences(cells: pd.Series, sentences: pd.Series) -> bool:
 
 def _space_words(text: str) -> str:
     """Return the folded text with a space on each side of every word, and without punctuation."""
-    return re.sub(r"\W+", " ", f" {fold_text(text)} ")
+    return " ".join(["", *split_at_punctuation(text), ""])
