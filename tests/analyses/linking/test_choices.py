@@ -46,12 +46,13 @@ def test_standardising_changes_no_prediction(tmp_path, formula):
         region=TRIALS["region"].mask((TRIALS["grammar"] == "bad") & (TRIALS["word"] == "very"), "verb")
     )
     plain, standardised = (
-        run(tmp_path, trials, formula=formula, region_time="sum", standardise=choice)["effects"].loc[0]
+        run(tmp_path, trials, formula=formula, region_time="sum", standardise=choice, robustness=True)
         for choice in ("none", "all")
     )
-    assert plain["predicted_ms"] > 100
-    for column in ("predicted_ms", "low", "high"):
-        assert standardised[column] == pytest.approx(plain[column])
+    assert plain["effects"].loc[0, "predicted_ms"] > 100
+    columns = ["predicted_ms", "low", "high"]
+    for table in ("effects", "robustness"):
+        np.testing.assert_allclose(standardised[table][columns], plain[table][columns], rtol=1e-6)
 
 
 @pytest.mark.parametrize(

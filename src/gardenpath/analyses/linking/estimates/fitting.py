@@ -55,6 +55,7 @@ class Fit:
     note: str  # how the fit differs from the planned one, and why
     theta: Floats | None  # the parameters of the random effects
     response_sd: float = 1.0  # If the response was standardised, `beta` is this many times the fitted coefficients.
+    response_mean: float = 0.0  # If the response was standardised, this much was taken out of the intercept.
 
     @property
     def aic(self) -> float:
@@ -73,13 +74,14 @@ class Fit:
         design = self.design if from_every_term else self.due_to_surprisal
         if self.regression.measure.is_binary:
             return self._predict_probability(design)
+        offset = self.response_mean if from_every_term else 0.0
         if not self.regression.log_rt:
-            return design @ self.beta, design
+            return design @ self.beta + offset, design
         # On the log scale the terms multiply the time: time = T exp(x β) / mean(exp(x β)), where T is the mean time.
         # A word with x = 0 takes time too. That is not due to the terms, and matters if a region's words are summed.
         factor = np.exp((design - design.mean(axis=0)) @ self.beta)
         time_ms = self.rt_ms.mean() * factor / factor.mean()
-        time_at_zero_ms = self.rt_ms.mean() * np.exp(-design.mean(axis=0) @ self.beta) / factor.mean()
+        time_at_zero_ms = self.rt_ms.mean() * np.exp(-design.mean(axis=0) @ self.beta - offset) / factor.mean()
         weighted_mean = factor @ design / factor.sum()
         gradient = time_ms[:, None] * (design - weighted_mean) + time_at_zero_ms * weighted_mean
         return time_ms - time_at_zero_ms, gradient
@@ -181,6 +183,7 @@ def fit_linking_model(
         note="; ".join(notes + result.notes),
         theta=model.theta,
         response_sd=sd,
+        response_mean=mean,
     )
 
 
