@@ -84,6 +84,20 @@ def test_repeated_responses_count_once_although_other_contexts_do_not_repeat_the
     assert_close(probabilities(text, "Owls hunt voles", "Voles eat seeds"), [NAN, NAN, expected, NAN, NAN, 3 / 8])
 
 
+def test_people_who_all_agree_count_although_another_context_repeats_its_responses(probabilities):
+    text = "context,target,response,count\n" + "".join(
+        f"{context},{target},{answer},{count}\n"
+        for context, answers_of_target in {
+            "Owls hunt": {"voles": {"voles": 2}, "frogs": {"voles": 2}},
+            "Voles eat": {"seeds": {"seeds": 1, "roots": 1}, "roots": {"seeds": 1, "grass": 1}},
+            "Bats catch": {"moths": {"moths": 1, "flies": 1}, "flies": {"moths": 1, "flies": 1}},
+        }.items()
+        for target, answers in answers_of_target.items()
+        for answer, count in answers.items()
+    )
+    assert_close(probabilities(text, "Owls hunt voles", "Bats catch moths"), [NAN, NAN, 5 / 6, NAN, NAN, 2 / 5])
+
+
 def test_words_that_differ_in_a_final_vowel_sign_or_an_apostrophe_stay_apart(probabilities):
     text = "context,response\nवह,लड़का\nवह,लड़का।\nवह,लड़की\nSo,we’ll\nSo,well\nSo,well\n"
     assert_close(probabilities(text, "वह लड़का", "So we'll"), [NAN, 3 / 6, NAN, 2 / 6])

@@ -77,8 +77,9 @@ def _drop_copies_for_other_targets(rows: pd.DataFrame, name: str) -> pd.DataFram
     targets = tallies.groupby(["place", "word"], sort=False)["responses"].agg(frozenset).reset_index()
     copies = targets[targets.duplicated(["place", "responses"])]
     has_different_respondents = len(copies) < targets["place"].duplicated().sum()
-    # Where a context allows only one word, different people do give the same responses.
-    if copies.empty or (has_different_respondents and copies["responses"].map(len).max() == 1):
+    if has_different_respondents:  # Where a context allows only one word, different people do give the same responses.
+        copies = copies[copies["responses"].map(len) > 1]
+    if copies.empty:
         return rows
     log.warning(
         f"{name}: in {count_things(copies['place'].nunique(), 'context')}, several target words have exactly the same "

@@ -1,7 +1,6 @@
 """Where in a text the word of each row of the norms stands, in a spelling by which it is found again."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 
 from gardenpath.io.sheets import Sheet
 from gardenpath.stimuli import alignment
-from gardenpath.stimuli.spelling import fold_text
+from gardenpath.stimuli.spelling import fold_text, is_word_character
 
 _DOTS = r"\.{3,}|…|\. \. \."
 # The gap that respondents were to fill. A single full stop before it ends a sentence of the context.
@@ -36,8 +35,7 @@ def fold_sentence(text: str) -> str:
 def fold_word(text: str) -> str:
     """Return the word in lower case, without the punctuation around it. It is empty if there is nothing else."""
     word = fold_text(text)
-    # Unicode's categories tell punctuation from the vowel signs of scripts such as Devanagari, and `\W` does not.
-    kept = [index for index, character in enumerate(word) if unicodedata.category(character)[0] in "LMN"]
+    kept = [index for index, character in enumerate(word) if is_word_character(character)]
     return word[kept[0] : kept[-1] + 1] if kept else ""
 
 
