@@ -183,6 +183,14 @@ def test_the_check_before_training_opens_stored_networks_and_tries_the_largest_a
         fetch_and_check(load_study(study(*amounts)))
 
 
+def test_the_check_does_not_read_the_corpus_of_a_model_that_is_trained_already(study, write):
+    corpus = write("corpus.txt", "owls hunt\n" * 100)
+    loaded = load_study(study(f"{{name: m, type: ngram, corpus: {{source: {corpus}, tokens: 900}}}}"))
+    fetch_and_check(loaded, to_train=[])
+    with pytest.raises(GardenpathError, match="asks for 900"):
+        fetch_and_check(loaded, to_train=["m"])
+
+
 def test_one_failed_model_does_not_lose_the_others_work(cli, study, tmp_path):
     result = cli("run", study(LSTM % "learning_rate: 1000000", NGRAM), "--cores", 1, ok=False)
     assert last_line(result) == "Error: Training 'lstm' diverged. Lower its 'learning_rate'."

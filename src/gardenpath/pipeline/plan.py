@@ -91,7 +91,7 @@ class Plan:
         if on_cluster or to_train or runs or has_long_scoring:
             command = [sys.executable, "-m", "gardenpath.pipeline.jobs.checking", self.path("logs/check.log")]
             send_event(SNAKEMAKE, "started", job=CHECK)
-            request = json.dumps({"study": self.study.model_dump(mode="json"), "runs": runs})
+            request = json.dumps({"study": self.study.model_dump(mode="json"), "runs": runs, "to_train": to_train})
             check = subprocess.run(command, input=request.encode(), check=False)
             send_event(SNAKEMAKE, "failed" if check.returncode else "finished", job=CHECK)
             if check.returncode:

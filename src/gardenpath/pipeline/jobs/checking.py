@@ -3,7 +3,7 @@
 import json
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +20,11 @@ from gardenpath.study import Study
 from gardenpath.study.idle import refuse_impossible_settings
 
 
-def fetch_and_check(study: Study, runs: Sequence[PlannedRun] = ()) -> None:
+def fetch_and_check(study: Study, runs: Sequence[PlannedRun] = (), to_train: Collection[str] | None = None) -> None:
     """Read every file of the study, open every model, and say how long the runs will take.
 
-    Reading a dataset by its name downloads it.
+    Reading a dataset by its name downloads it. A corpus can take minutes to read, so `to_train` may name the only
+    models that still need theirs.
     """
     refuse_impossible_settings(study)
     for name, of_measure in study.split_by_measure().items() or [("", study)]:
@@ -35,7 +36,7 @@ def fetch_and_check(study: Study, runs: Sequence[PlannedRun] = ()) -> None:
             needed_layers[model.name] += step.list_needed_layers(study)
     for model in study.models:
         loading.fetch_and_check_model(model, needed_layers[model.name])
-    check_training_data(study.models)
+    check_training_data(model for model in study.models if to_train is None or model.name in to_train)
     announce_runs(study, runs, stages)
 
 
@@ -52,4 +53,5 @@ if __name__ == "__main__":  # a process of its own, so that Snakemake does not k
     log.info("Checking the study before the long work starts.")
     with leave_errors_beside(Path(sys.argv[1])), send_progress_of(CHECK):
         request = json.load(sys.stdin.buffer)
-        fetch_and_check(Study.model_validate(request["study"]), [PlannedRun(*run) for run in request["runs"]])
+        planned_runs = [PlannedRun(*run) for run in request["runs"]]
+        fetch_and_check(Study.model_validate(request["study"]), planned_runs, request["to_train"])
