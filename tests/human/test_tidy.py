@@ -34,6 +34,7 @@ def test_no_index_base_or_missing_rows_can_shift_a_word(tmp_path_factory, words,
     ("cells", "expected"),
     [
         ("none plural NA", ["none", "plural", "?"]),
+        ("NONE PLURAL NA", ["NONE", "PLURAL", "?"]),
         ("null overt NULL", ["null", "overt", "?"]),
         ("+ - .", ["+", "-", "?"]),
         ("True False None", ["True", "False", "?"]),

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from gardenpath.errors import GardenpathError
 from gardenpath.io.files import Paths
 from gardenpath.io.settings import validate_settings
@@ -23,7 +26,11 @@ def drop_unset(options: Mapping[str, object]) -> dict[str, object]:
 
 
 def convert_to_plain(value: object) -> object:
-    """Return a Path as text, any mapping as a dict, and a tuple, range or array as a list."""
+    """Return a Path as text, any mapping as a dict, a tuple or array as a list, and a NumPy number as Python's."""
+    if isinstance(value, pd.DataFrame):  # Going through it would give the names of its columns.
+        raise GardenpathError("An option cannot be a DataFrame. Give one of its columns, or save it and name the file.")
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
     if isinstance(value, Mapping):
         return {key: convert_to_plain(each) for key, each in value.items()}
     if isinstance(value, Iterable) and not isinstance(value, str):

@@ -23,7 +23,8 @@ from gardenpath.io.sheets.sheet import FALSE, MISSING, TRUE
 from gardenpath.variable_names import COVARIATE, LABEL, LABELS, LAG_OF, POSITIONS, WORD_PROPERTIES
 
 _PRACTICE = r"(?:practi[cs]e|warm-?up)(?:$|[^a-z]|trial|item)"
-_LEVELS_THAT_LOOK_MISSING = ("none", "None", "null", "Null")  # as in a sentence with no attractor, or a null pronoun
+# As in a sentence with no attractor, or a null pronoun. NULL is how R and databases write a missing value.
+_LEVELS_THAT_LOOK_MISSING = ("none", "None", "NONE", "null", "Null")
 
 
 def tidy_rows(

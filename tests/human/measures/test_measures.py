@@ -1,5 +1,6 @@
 """Naming, reading and speaking of measures. All values are SIMULATED, and the sentences are model-written."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from sample_files import RESULTS
@@ -42,6 +43,23 @@ def test_a_target_word_of_a_script_without_spaces_follows_its_context_directly(t
     assert (table["word"].tolist(), table["word_index"].tolist(), notes) == (["猫", "牛奶"], [2, 2], [])
     read(tmp_path, targets)
     assert len(notes) == 1 and "scored with their spaces" in notes[0]
+
+
+def test_a_space_between_clauses_is_no_mistake_in_a_script_without_spaces_between_words(write, notes):
+    """Thai puts a space between its clauses."""
+    words = ["วันนี้", "ฝน", "ตก", "ฉัน", "อยู่", "บ้าน"]
+    for sentence, is_warned in (("วันนี้ฝนตก ฉันอยู่บ้าน", False), (" ".join(words), True)):
+        rows = "".join(f"{sentence},{number},{word},{300 + number % 3}\n" for number, word in enumerate(words, 1))
+        read_trials(write("thai.csv", f"sentence,word_index,word,rt\n{rows}"), task="self_paced")
+        assert ("scored with their spaces" in " ".join(notes)) == is_warned
+
+
+def test_options_may_be_numpy_values_but_a_table_is_not_taken_for_its_column_names(write):
+    path = write("data.csv", "subject,sentence,word_index,rt\n1,Owls do hunt.,1,310\n2,Owls do hunt.,2,320\n")
+    for one in (np.int64(1), np.array(1)):
+        assert read_trials(path, index_from=one, task="self_paced")["word"].tolist() == ["Owls", "do"]
+    with pytest.raises(GardenpathError, match="cannot be a DataFrame"):
+        read_trials(path, index_from=1, exclude={"participants": pd.DataFrame({"subject": ["1"]})})
 
 
 def test_a_column_of_areas_is_pointed_out_where_nothing_reads_it(tmp_path, notes):

@@ -55,12 +55,19 @@ def warn_of_spaces_in_unspaced_script(rows: pd.DataFrame) -> None:
     """Warn if most sentences are in a script such as Chinese, and yet have spaces between their words."""
     sentences = rows["sentence"].unique().tolist()
     spaced = [sentence for sentence in sentences if " " in sentence and is_written_without_spaces(sentence)]
-    if len(spaced) > len(sentences) / 2:
+    if len(spaced) > len(sentences) / 2 and not _are_most_words_joined(rows):
         log.warning(
             f"Sentences such as {quote_excerpt(spaced[0])} are scored with their spaces, which their script does not "
             "put between words. If the model should see none, set 'joiner: \"\"', or take the spaces out of the "
             "file's sentences."
         )
+
+
+def _are_most_words_joined(rows: pd.DataFrame) -> bool:
+    """Return whether most words have no space before them. Thai, for one, rightly has spaces between its clauses."""
+    later_words = rows.loc[rows["start"] > 0, ["sentence", "start"]].drop_duplicates()
+    n_joined = sum(sentence[start - 1] != " " for sentence, start in later_words.itertuples(index=False))
+    return bool(n_joined > len(later_words) / 2)
 
 
 def list_used_settings(source: Source) -> set[str]:

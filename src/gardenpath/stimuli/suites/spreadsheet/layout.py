@@ -1,12 +1,12 @@
 """How a sheet holds its regions: in rows, in columns, or within a column of whole sentences."""
 
-import re
 from enum import Enum, auto
 
 import pandas as pd
 
 from gardenpath.errors import GardenpathError, log
 from gardenpath.io.sheets import Sheet, fold_name
+from gardenpath.stimuli.spelling import keep_letters
 from gardenpath.stimuli.suites.settings import SuiteSource
 from gardenpath.stimuli.suites.spreadsheet import critical_columns, region_columns
 from gardenpath.stimuli.suites.spreadsheet.regions import clear_blanks
@@ -114,7 +114,7 @@ def _join_parts_of_sentences(columns: pd.DataFrame, sentences: pd.Series) -> tup
 
 
 def _extract_letters(cells: pd.Series) -> list[str]:
-    return [re.sub(r"[\W_]+", "", cell).casefold() for cell in clear_blanks(cells.head(_ROWS_COMPARED))]
+    return [keep_letters(cell) for cell in clear_blanks(cells.head(_ROWS_COMPARED))]
 
 
 def _holds_in_most_rows(holds: list[bool]) -> bool:
