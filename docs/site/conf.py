@@ -13,11 +13,18 @@ sys.path.insert(0, str(Path(__file__).parent))
 from reference import PAGES, write_reference
 
 ROOT = Path(__file__).parents[2]
+FOLDER_PAGES = ["config/README", "human_data/README", "benchmarks/README"]
 
 project = "gardenpath"
 release = gardenpath.__version__
 root_doc = "README"
-include_patterns = ["README.md", "CHANGELOG.md", "docs/*.md", "docs/reference/*", "[bch]*/README.md"]
+include_patterns = [
+    "README.md",
+    "CHANGELOG.md",
+    "docs/*.md",
+    "docs/reference/*",
+    *(f"{page}.md" for page in FOLDER_PAGES),
+]
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 myst_enable_extensions = ["html_image"]
 myst_heading_anchors = 4
@@ -36,7 +43,7 @@ def add_menu(app, page, source):
     for heading, section in re.findall(r"(?ms)^### (.*?)\n(.*?)(?=^#|\Z)", source[0]):
         menus[heading] = re.findall(r"(?m)^\| \[.*?\]\((.*?)\.md\) \|", section)
     menus["Generated reference"] = [f"docs/reference/{name}" for name in PAGES]
-    menus["Folders"] = [f"{folder}/README" for folder in ("config", "human_data", "benchmarks")]
+    menus["Folders"] = FOLDER_PAGES
     for heading, pages in menus.items():
         source[0] += "\n".join(["", "```{toctree}", ":hidden:", f":caption: {heading}", *pages, "```", ""])
 
