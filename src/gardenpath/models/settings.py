@@ -22,7 +22,7 @@ from gardenpath.models.options import ContextLimit, Precision, WordBoundary
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 Share = Annotated[float, Field(gt=0, lt=1)]
-_DEVICE = re.compile(r"auto|(cpu|cuda|mps|xpu|xla|hpu|mtia)(:\d+)?")  # as PyTorch names them
+_DEVICE = re.compile(r"auto|(cpu|cuda|mps|xpu|xla|hpu|mtia|npu|mlu|musa)(:\d+)?")  # of PyTorch and its plug-ins
 
 
 class Scoring(Settings):
