@@ -6,7 +6,11 @@ import manual
 import pytest
 from manual import FACTORIAL, MAZE, PAGES, ROOT, SLOW, TUTORIAL, find_blocks
 
-ON_PROVO = {ROOT / "docs/texts.md": "provo.yaml", ROOT / "docs/comparing.md": "power.yaml"}
+ON_PUBLIC_DATA = {
+    ROOT / "docs/texts.md": "provo.yaml",
+    ROOT / "docs/comparing.md": "power.yaml",
+    ROOT / "docs/understanding.md": "blanks.yaml",
+}
 SLOW_COMMANDS = [
     pytest.param(block, id=page.name)
     for page in PAGES
@@ -26,12 +30,12 @@ def clone(tmp_path_factory):
 
 
 def test_the_quoted_rows_are_in_the_result_tables(clone):
-    others = (TUTORIAL, FACTORIAL, MAZE, *ON_PROVO)
+    others = (TUTORIAL, FACTORIAL, MAZE, *ON_PUBLIC_DATA)
     assert sum(manual.check_result_tables(page, clone) for page in PAGES if page not in others) >= 6
 
 
-@pytest.mark.parametrize(("page", "study"), ON_PROVO.items(), ids=ON_PROVO.values())
-def test_the_rows_quoted_from_provo_are_in_its_tables(shared, tmp_path, page, study):
+@pytest.mark.parametrize(("page", "study"), ON_PUBLIC_DATA.items(), ids=ON_PUBLIC_DATA.values())
+def test_the_rows_quoted_from_public_data_are_in_their_tables(shared, tmp_path, page, study):
     manual.save_files(page, tmp_path)
     manual.run_in_shell(f"gardenpath run {study}", tmp_path)
     assert manual.check_result_tables(page, tmp_path) > 0
