@@ -7,6 +7,7 @@ import pytest
 from builders import DEMO, FIXTURES
 from in_process import assemble_document, run_jobs
 from small_studies import PLAIN, trials_of, words_of, write_study, write_suite
+from tunable_models import tiny_masked
 
 import gardenpath
 
@@ -181,3 +182,16 @@ def test_the_times_cannot_be_their_own_covariate(analyse):
 def test_sums_in_a_design_are_pointed_to_formulas(analyse):
     with pytest.raises(SystemExit, match=r"\(3;%a%\) \+"):
         analyse(trials_of(WORDS), design={"critical": "3", "contrasts": "a + b > c + d"})
+
+
+def test_a_masked_model_is_not_left_out_of_the_suites_in_silence(write, tmp_path):
+    tiny_masked(tmp_path / "bert", ["owls hunt"])
+    write("pairs.csv", "good,bad\nowls hunt,hunt owls\n")
+    models = [
+        {"name": "bert", "type": "masked", "source": "./bert"},
+        {"name": "ngram", "type": "ngram", "source": str(FIXTURES / "weather.arpa")},
+    ]
+    study = {"models": models, "pairs": "pairs.csv"}
+    assert "left-only" not in notes_of(run_jobs(write("s.yaml", json.dumps(study))))
+    study["suites"] = str(DEMO / "suites/npi_ever.json")
+    assert "bert was left out of" in notes_of(run_jobs(write("s.yaml", json.dumps(study)), out=tmp_path / "both"))

@@ -7,6 +7,7 @@ that a study can keep its settings while a part of it is commented out.
 from collections.abc import Iterator
 
 from gardenpath.analyses.listing import ANALYSES
+from gardenpath.analyses.words import SENTENCES
 from gardenpath.errors import log
 from gardenpath.io.settings import IdleSetting
 from gardenpath.study.study import Study
@@ -27,6 +28,14 @@ def warn_of_idle_settings(study: Study) -> None:
 
 
 def warn_of_skipped_models(study: Study) -> None:
+    if any(SENTENCES in step.writes for step in study.steps):
+        for model in study.models:
+            if not model.gives_surprisal:
+                log.warning(
+                    f"{model.grid or model.name} was left out of all that needs word surprisals, such as test suites "
+                    "and human data, since its method looks at later words too. To include it, add an entry for it "
+                    "with 'method: left-only'."
+                )
     for step in study.network_steps:
         for model in step.list_wanted_models(study):
             if reason := step.explain_skip(model):
