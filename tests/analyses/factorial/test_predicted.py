@@ -61,3 +61,15 @@ def test_rows_in_two_designs_are_published_with_the_factors_of_both(tmp_path):
     responses = run_jobs(write_study(tmp_path, WORDS, simulate_trials(WORDS), design=designs)).tables["responses"]
     cells = responses.query("region == 'verb'").value_counts(["grammar", "number"])
     assert sorted(cells.index) == [("bad", "pl"), ("bad", "sg"), ("good", "pl"), ("good", "sg")]
+
+
+@pytest.mark.parametrize(("kept_slope", "is_unclear"), [(0.004, True), (1, False)])
+def test_a_slope_that_may_be_zero_gets_a_warning(tmp_path, kept_slope, is_unclear):
+    def run(trials, out):
+        study = write_study(tmp_path, WORDS, trials, analysis={"slope_from": "fillers"}, design=DESIGN)
+        return run_jobs(study, out=tmp_path / out)
+
+    trials = simulate_trials(WORDS)
+    slope = run(trials, "first").find_row("fits", fit="fillers")["total_slope"]
+    results = run(trials.assign(rt=trials["rt"] - (1 - kept_slope) * slope * trials["bits"]), "second")
+    assert any("is not clearly above zero" in note for note in results.notes) == is_unclear

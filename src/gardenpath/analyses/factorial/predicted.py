@@ -33,7 +33,7 @@ from gardenpath.stats.arrays import Floats, compute_column_scales
 from gardenpath.stats.factorial.coding import code_effects
 from gardenpath.stats.factorial.means import choose_sampled_unit
 from gardenpath.stats.factorial.model import CannotEstimate, Observations, fit_condition_model, tabulate_effects
-from gardenpath.stats.intervals import compute_two_sided_p, find_critical_t
+from gardenpath.stats.intervals import compute_two_sided_p, find_critical_t, find_critical_z
 from gardenpath.stats.least_squares import find_independent_columns
 from gardenpath.variable_names import SURPRISAL, SURPRISALS
 
@@ -72,9 +72,19 @@ def predict_experiments(
             except CannotFit as reason:
                 log.warning(f"{design.place}: {model} predicts no effects, since {reason}.")
                 continue
+            _warn_of_unclear_slope(model, fit, analysis.level, measure.harder_is)
         predictions = stack_tables(_predict_regions(model, factorial, rows, fit, analysis.level))
         parts.append(label_tables(predictions, experiment=design.name))
     return stack_tables(parts)
+
+
+def _warn_of_unclear_slope(model: str, fit: Fit, level: float, harder_is: int) -> None:
+    """A slope with the wrong sign has a warning of its own, from the linking analysis."""
+    if 0 < harder_is * fit.total_slope <= find_critical_z(level) * fit.total_slope_error:
+        log.warning(
+            f"{model}: its slope is not clearly {'above' if harder_is > 0 else 'below'} zero. It may therefore predict "
+            "too little of an effect even if its surprisal differs greatly between the conditions."
+        )
 
 
 def _predict_regions(
