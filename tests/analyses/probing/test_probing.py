@@ -69,7 +69,7 @@ def test_a_probe_has_all_its_controls(results):
     np.testing.assert_allclose(probes["selectivity"], probes["accuracy"] - probes["control_accuracy"])
     np.testing.assert_allclose(results.select("probe_controls", control="control")["margin"], probes["selectivity"])
     assert set(probes["n_oov"]) == {0} and results.find_row("probe_tasks")["n_seen_test_examples"] == 0
-    assert results.notes == ["gpt2: Its last layer is 2, so it was not probed at 5."]
+    assert results.notes == ["gpt2: Its last layer is 2, so 5 in 'layers' had no effect."]
     scores = collect_declared_scores(results.tables)
     assert scores[scores["benchmark"] == "probing-dependencies"]["score"].item() in list(probes["accuracy"])
 

@@ -61,7 +61,7 @@ def _choose_layers(encoder: Encoder, wanted: list[int] | None) -> list[int]:
         return list(range(encoder.top_layer + 1))
     encoder.check_layer(min(wanted))
     if absent := [str(layer) for layer in wanted if layer > encoder.top_layer]:
-        log.warning(f"Its last layer is {encoder.top_layer}, so it was not probed at {join_with_and(absent)}.")
+        log.warning(f"Its last layer is {encoder.top_layer}, so {join_with_and(absent)} in 'layers' had no effect.")
     return sorted({layer for layer in wanted if layer <= encoder.top_layer})
 
 

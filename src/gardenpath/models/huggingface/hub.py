@@ -166,7 +166,10 @@ def _suggest_remedy(error: Exception) -> str:
     if isinstance(error, RuntimeError) and is_out_of_memory(error):
         return "Memory ran out. Choose a lower precision, or spread the model over more GPUs with 'gpus'."
     if isinstance(error, LocalEntryNotFoundError):
-        return "The Hugging Face Hub cannot be reached. Connect, or run `gardenpath fetch` where it can be."
+        return (
+            "It has not been downloaded, and the Hugging Face Hub cannot be reached. Check the spelling. Then connect, "
+            "or run `gardenpath fetch` where you can."
+        )
     if isinstance(error, SafetensorError | json.JSONDecodeError) or "not a valid JSON" in str(error):
         return "One of its files is damaged. Delete its folder in the Hugging Face cache, or copy it again."
     if "trust_remote_code" in str(error):
