@@ -1,6 +1,7 @@
 """The pages of the site that are generated from the code: functions, commands, study keys and tables."""
 
 import json
+from typing import Literal, get_args, get_origin, get_type_hints
 
 import typer
 
@@ -36,11 +37,26 @@ def describe_functions():
     return "\n".join(parts)
 
 
+def list_choices(annotation):
+    if get_origin(annotation) is Literal:
+        return get_args(annotation)
+    return [choice for part in get_args(annotation) for choice in list_choices(part)]
+
+
+def describe_flag(flag, annotation):
+    choices = ", ".join(f"`{choice}`" for choice in list_choices(annotation))
+    default = "" if flag.default is None else f"`{json.dumps(flag.default, default=str)}`"
+    names = " / ".join(flag.opts + flag.secondary_opts)
+    return [f"`{names}`", flag.help or "", choices, "required" if flag.required else default]
+
+
 def describe_commands():
     parts = ["# Flags of the commands\n", "[Commands](../commands.md) has an example of each.\n"]
     for name, command in typer.main.get_command(app).commands.items():
-        rows = [[f"`{' / '.join(each.opts + each.secondary_opts)}`", each.help or ""] for each in command.params]
-        parts += [f"## gardenpath {name}\n", f"{command.help}\n", format_table(["Argument or flag", "Meaning"], rows)]
+        annotations = get_type_hints(command.callback)
+        rows = [describe_flag(flag, annotations[flag.name]) for flag in command.params]
+        table = format_table(["Argument or flag", "Meaning", "Choices", "Default"], rows)
+        parts += [f"## gardenpath {name}\n", f"{command.help}\n", table]
     return "\n".join(parts)
 
 
@@ -70,7 +86,11 @@ def describe_default(key, schema):
 
 def describe_study_keys():
     study = Study.model_json_schema()
-    parts = ["# Values of the study keys\n", "[Study keys](../study.md) explains what each key means.\n"]
+    parts = [
+        "# Values of the study keys\n",
+        "[Study keys](../study.md) explains what each key means. The first table has the keys at the top of a study. "
+        "Where a key holds further keys, follow its link.\n",
+    ]
     for name, schema in {"Study": study, **study["$defs"]}.items():
         rows = [
             [f"`{key}`", describe_values(values), describe_default(key, schema)]
