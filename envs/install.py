@@ -8,6 +8,7 @@ import argparse
 import ast
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -98,11 +99,20 @@ def install_with_uv(python, request):
     subprocess.run(command, cwd=ROOT, env={**variables, **os.environ}, check=True)
 
 
+def explain_unfit_python(version, has_compiler):
+    """Return why the libraries cannot be installed for this version of Python, or None if they can."""
+    if not (3, 11) <= version <= (3, 14):  # ufal-kenlm is not built for any later one
+        return "gardenpath needs Python 3.11 to 3.14"
+    if version == (3, 14) and not has_compiler:
+        return "With Python 3.14, Snakemake's library immutables needs a C compiler, and none was found"
+    return None
+
+
 def main():
-    if sys.version_info < (3, 11):  # noqa: UP036
+    if problem := explain_unfit_python(sys.version_info[:2], has_compiler=bool(shutil.which("cc"))):
         sys.exit(
-            f"gardenpath needs Python 3.11 or later, but {sys.executable} is {sys.version.split()[0]}. "
-            "Name a newer one, as in: make demo PYTHON=python3.11"
+            f"{problem}. {sys.executable} is Python {sys.version.split()[0]}. Name another, as in: "
+            "make demo PYTHON=python3.13"
         )
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the virtual environment, which is made if it is missing")

@@ -136,6 +136,12 @@ install.index-url='file:///mirror'
     assert (variables["UV_FIND_LINKS"], flags) == ("/a,/b", ["--no-index"])
 
 
+def test_a_python_for_which_a_library_cannot_be_installed_is_named_at_once():
+    explain = INSTALLER["explain_unfit_python"]
+    assert [minor for minor in range(9, 17) if not explain((3, minor), has_compiler=True)] == [11, 12, 13, 14]
+    assert [minor for minor in range(9, 17) if not explain((3, minor), has_compiler=False)] == [11, 12, 13]
+
+
 def test_pytorch_keeps_its_tested_version_unless_another_is_named():
     choose = INSTALLER["choose_versions"]
     assert choose("newest", None) == {"torch": TESTED["torch"]}
