@@ -1,6 +1,7 @@
 """The two ways to find an eraser from labelled states."""
 
-import concept_erasure
+from unittest import mock
+
 import numpy as np
 import torch
 from scipy.linalg import orth
@@ -10,6 +11,10 @@ from gardenpath.models.erasure.eraser import Eraser, Floats
 from gardenpath.neural.probes.linear import ProbeTrainer
 from gardenpath.neural.probes.row_files import RowFile
 from gardenpath.progress import ProgressBar
+
+# PyTorch 2.16 has no torch.jit.script, with which this library decorates two functions that LEACE does not use.
+with mock.patch.object(torch.jit, "script", lambda function: function, create=True):
+    import concept_erasure
 from gardenpath.ragged import Indexes
 
 MAX_INLP_ROUNDS = 100
