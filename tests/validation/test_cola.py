@@ -40,7 +40,10 @@ def test_the_corpus_has_its_published_sizes_and_its_phenomena_line_up(shared):
 
     path = shared / "data/cola/annotations/CoLA_grammatical_annotations_major_features.tsv"
     annotations = pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE)
-    assert annotations["Acceptability"].tolist() == tested.sentences["acceptable"].tolist()
+    # The annotators' copy spells four sentences otherwise than the corpus, and gives two others the opposite label.
+    assert (annotations["Sentence"].to_numpy() != tested.sentences["sentence"].to_numpy()).sum() == 4
+    labels = annotations["Acceptability"].to_numpy(bool)
+    assert np.flatnonzero(labels != tested.sentences["acceptable"].to_numpy(bool)).tolist() == [53, 496]
     assert tested.phenomena.groupby("grouping")["phenomenon"].nunique().tolist() == [15, 63]
     questions = tested.phenomena.query("phenomenon == 'Question'")["sentence_id"]
     assert (questions - 1).tolist() == np.flatnonzero(annotations["Question"]).tolist()
