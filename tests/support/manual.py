@@ -33,6 +33,7 @@ FACTORIAL = ROOT / "docs/factorial.md"  # It quotes the results of the tutorial.
 # An example that runs a whole study, or many simulations, is left to `make validate`.
 SLOW = re.compile(r"gardenpath run|gardenpath power|run_study|snakemake|--power|estimate_power")
 NUMBER = re.compile(r"-?\d+(?:\.(\d+))?")
+TINY_NUMBER = re.compile(r"-?\d\.\d+e-\d+")  # as a table writes 0.000056
 FLOAT32_NOISE = 1e-4  # as a share of the value; a neural model's last digits depend on the processor
 
 
@@ -60,7 +61,7 @@ def prepare_clone(folder):
 def value_matches(shown, actual):
     """Return whether a value is the one shown. A number may be rounded, and `...` stands for any text."""
     number = NUMBER.fullmatch(shown)
-    if number and NUMBER.fullmatch(actual):
+    if number and (NUMBER.fullmatch(actual) or TINY_NUMBER.fullmatch(actual)):
         if "." not in actual:
             return float(shown) == float(actual)
         half_of_last_digit = 0.5 * 10 ** -len(number[1] or "")
