@@ -153,7 +153,8 @@ def test_sentences_that_a_masked_model_cannot_take_are_counted_and_other_models_
     results = run_jobs(write_study(tmp_path, models=models, probing=probing))
     probe, notes = results.find_row("probes", task="classes"), " ".join(results.notes)
     assert probe["n_missing"] > 0 and probe["n_examples"] + probe["n_missing"] == 24
-    assert list(results.select("probes")["accuracy"]) == [1, 0.5]
+    # INLP stops by the validation sentences. On the few test sentences, a probe is at chance only on average.
+    assert list(results.select("probes")["valid_accuracy"]) == [1, 0.5] and probe["accuracy"] == 1
     assert "lost 30 examples of 120" in notes and "bigram was left out of probing" in notes
     assert "'edge_updates' has no effect" in notes and "left out of erasure" not in notes
     assert results.find_row("erasure", condition="intact")["n_tokens"] == 3 * probe["n_examples"] / 2
