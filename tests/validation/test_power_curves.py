@@ -77,6 +77,8 @@ def test_power_from_a_pilot_is_near_that_of_samples_of_real_participants(shared,
     real = pd.DataFrame(found, columns=["region", "scale", "found"]).groupby(["region", "scale"])["found"].mean()
     both = table.join(real, on=["region", "scale"])
     print(both[["region", "scale", "power", "found"]])
-    for row in both.itertuples():  # Both shares have a Monte Carlo error.
+    for row in both.itertuples():
         what = f"Power in SAP's region {row.region} on {row.scale} times (real samples)"
-        compare(what, published=row.found, ours=row.power, tolerance=np.sqrt(2) * find_margin(row.found, 150))
+        # Each share has its own Monte Carlo error, and their variances add.
+        margin = np.hypot(find_margin(row.found, 150), find_margin(row.power, 150))
+        compare(what, published=row.found, ours=row.power, tolerance=margin)
