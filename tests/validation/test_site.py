@@ -14,5 +14,6 @@ def test_the_site(tmp_path):
     functions = (tmp_path / "docs/reference/functions.html").read_text("utf-8")
     assert [name for name in gardenpath.__all__ if f'id="gardenpath.{name}"' not in functions] == []
     assert "g-maze</span>" in (tmp_path / "docs/reference/flags.html").read_text("utf-8")
-    assert "hidden_size" in (tmp_path / "searchindex.js").read_text("utf-8")
+    # The index holds stems, and this key is its own stem.
+    assert '"fast_track":' in (tmp_path / "searchindex.js").read_text("utf-8")
     assert "README.html" in (tmp_path / "index.html").read_text("utf-8")
