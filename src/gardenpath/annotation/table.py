@@ -38,8 +38,7 @@ def read_table(source: str | Path | pd.DataFrame, needed: Collection[str], works
         table = _read_file(Path(source), needed, worksheet)
     else:
         raise GardenpathError(f"Cannot annotate a {type(source).__name__}. Give a pandas DataFrame or a file.")
-    if worksheet is not None and not sheets.is_worksheet(table.sheet):
-        sheets.warn_of_idle_sheet(worksheet)
+    sheets.warn_if_sheet_is_idle(worksheet, table.sheet)
     return table
 
 

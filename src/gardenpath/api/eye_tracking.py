@@ -74,8 +74,7 @@ def compute_measures(
     else:
         paths = datasets.expand_sources(human.source, "human")
         tables = [Content(path, path.name, read_bytes(path), human).require_table() for path in paths]
-    if sheet is not None and not any(map(sheets.is_worksheet, tables)):
-        sheets.warn_of_idle_sheet(sheet)
+    sheets.warn_if_sheet_is_idle(sheet, *tables)
     table, pseudonyms = tabulate_measures(tables, human)
     if key is not None:
         write_key(pseudonyms, Path(key))

@@ -25,8 +25,8 @@ def read_sentences(
     """Return the sentences in paragraphs, within which one sentence can serve as context for the next."""
     if isinstance(sentences, str):
         sentences = _tell_file_from_sentence(sentences)
-    if sheet is not None and not isinstance(sentences, Path):
-        sheets.warn_of_idle_sheet(sheet)
+    if not isinstance(sentences, Path):
+        sheets.warn_if_sheet_is_idle(sheet)
     if not isinstance(sentences, Path | pd.DataFrame):
         if word_column or text_column:
             raise GardenpathError(

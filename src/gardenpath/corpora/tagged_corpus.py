@@ -13,7 +13,7 @@ from gardenpath.corpora.treebanks.supertags import find_supertags
 from gardenpath.corpora.word_tokens import UNKNOWN, find_sentence_ends
 from gardenpath.errors import GardenpathError, log
 from gardenpath.prose import count_things
-from gardenpath.stimuli.spelling import is_word_character
+from gardenpath.stimuli.spelling import keep_letters
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,8 +83,8 @@ def _tag_words(sentence: TreebankSentence) -> tuple[str | None, ...]:
 
 def _fold_words(words: Iterable[str]) -> str:
     """Return what two copies of a sentence share, however their words were cut: their letters and digits."""
-    text = "".join(words).lower()
-    return "".join(filter(is_word_character, text)) or text
+    text = "".join(words)
+    return keep_letters(text) or text
 
 
 class _SentenceFinder:

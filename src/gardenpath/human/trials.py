@@ -218,8 +218,8 @@ def _read_files(human: Human, covariates: Sequence[str], labels: Sequence[str], 
             _File(rows, summary, source.sheet.unit, is_workbook, evidence, used, source.eye_summary, path, waits)
         )
 
-    if human.sheet is not None and not any(file.is_workbook for file in files):
-        sheets.warn_of_idle_sheet(human.sheet)
+    if not any(file.is_workbook for file in files):
+        sheets.warn_if_sheet_is_idle(human.sheet)
     if lists:
         lists.check_use()
     where.check_matches()

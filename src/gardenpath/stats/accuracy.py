@@ -23,9 +23,8 @@ def compute_accuracies(outcomes: pd.DataFrame, by: Sequence[str], level: float =
     accuracy = table["accuracy"].to_numpy()
     n_items = table["n_items"].where(table["n_items"] > 0).to_numpy(float)
     low, high = compute_wilson_interval(accuracy, n_items, level)
-    # At an accuracy of 0 or 1, rounding could leave the accuracy just outside its own interval.
-    table.insert(2, "low", np.clip(low, 0, accuracy))
-    table.insert(3, "high", np.clip(high, accuracy, 1))
+    table.insert(2, "low", low)
+    table.insert(3, "high", high)
     return table.assign(n_missing=groups.size() - table["n_items"]).reset_index()
 
 
@@ -33,7 +32,9 @@ def compute_wilson_interval(p: Floats, n: Floats, level: float) -> tuple[Floats,
     """Return (p + z²/2n ± z √(p (1 − p) / n + z²/4n²)) / (1 + z²/n). statsmodels would take a second to import."""
     z = NormalDist().inv_cdf((1 + level) / 2)
     centre, margin = p + z**2 / (2 * n), z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2))
-    return (centre - margin) / (1 + z**2 / n), (centre + margin) / (1 + z**2 / n)
+    low, high = (centre - margin) / (1 + z**2 / n), (centre + margin) / (1 + z**2 / n)
+    # Where p is 0 or 1, rounding could leave it just outside its own interval.
+    return np.clip(low, 0, p), np.clip(high, p, 1)
 
 
 def repeat_under_all(rows: pd.DataFrame, group: str) -> pd.DataFrame:

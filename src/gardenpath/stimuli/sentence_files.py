@@ -49,8 +49,7 @@ def read_paragraphs(source: Path | pd.DataFrame, joiner: str, worksheet: str | N
 def _read_lines(path: Path, worksheet: str | None) -> list[str]:
     """Return the lines of a text file, or the cells of a table's column of sentences."""
     content = sheets.read_content(path, _SENTENCE_NAMES, worksheet)
-    if worksheet is not None and not sheets.is_worksheet(content):
-        sheets.warn_of_idle_sheet(worksheet)
+    sheets.warn_if_sheet_is_idle(worksheet, content)
     if isinstance(content, Sheet):
         return _take_sentence_column(content)
     lines = content.split("\n")
@@ -153,8 +152,7 @@ def read_word_table(
     """
     if isinstance(source, Path):
         sheet = sheets.read_sheet(source, [word_column, text_column] if text_column else [word_column], worksheet)
-        if worksheet is not None and not sheets.is_worksheet(sheet):
-            sheets.warn_of_idle_sheet(worksheet)
+        sheets.warn_if_sheet_is_idle(worksheet, sheet)
     else:
         sheet = sheets.convert_frame(source)
     texts = []

@@ -28,4 +28,4 @@ class WorksheetTracker:
         """Warn of each `sheet` setting for which no workbook has been read."""
         for worksheet, was_used in self._was_used.items():
             if not was_used:
-                sheets.warn_of_idle_sheet(worksheet)
+                sheets.warn_if_sheet_is_idle(worksheet)

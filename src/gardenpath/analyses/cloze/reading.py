@@ -15,7 +15,7 @@ from gardenpath.analyses.jobs import Job, Stage
 from gardenpath.analyses.stimulus_files import list_checksums
 from gardenpath.errors import GardenpathError, log
 from gardenpath.io import datasets
-from gardenpath.io.sheets import Sheet, is_worksheet, parse_table, read_content, warn_of_idle_sheet
+from gardenpath.io.sheets import Sheet, parse_table, read_content, warn_if_sheet_is_idle
 from gardenpath.models.filling.blanks import Blank
 
 MAX_ITEMS = 100_000
@@ -70,8 +70,7 @@ def _name_files(entry: FillInSource) -> Iterator[tuple[Path, str]]:
 def _read_file(path: Path, name: str, entry: FillInSource) -> list[FillInTest]:
     known = [*own_sheet.COLUMNS, *lama.COLUMNS, *ettinger.COLUMNS, *entry.columns.values()]
     content = read_content(path, known, entry.sheet)
-    if entry.sheet and not is_worksheet(content):
-        warn_of_idle_sheet(entry.sheet)
+    warn_if_sheet_is_idle(entry.sheet, content)
     if isinstance(content, str) and numersense.is_numersense(content):
         _check_size(content.count("\n"), path)
         return [numersense.read_numersense(content, path, name)]

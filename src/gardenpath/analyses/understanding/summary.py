@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
 from gardenpath.analyses.jobs import Summary, SummaryJob
@@ -32,8 +31,8 @@ def average_over_seeds(runs: pd.DataFrame, tasks: Mapping[str, TaskFacts], level
     accuracy, n_items = scores["accuracy"].to_numpy(), scores["n_items"].to_numpy()
     low, high = compute_wilson_interval(accuracy, n_items, level)
     scores = scores.assign(
-        low=np.clip(low, 0, accuracy),  # At 0 or 1, rounding could leave the accuracy outside its own interval.
-        high=np.clip(high, accuracy, 1),
+        low=low,
+        high=high,
         majority=[tasks[task]["majority"] for task in scores["task"]],
     )
     return scores[SCORES.column_names]

@@ -9,7 +9,7 @@ import pandas as pd
 from gardenpath.corpora.probing.task import Example, LabelledSentence
 from gardenpath.corpora.split_names import TEST, TRAIN, VALID
 from gardenpath.errors import GardenpathError, log, quote_excerpt
-from gardenpath.io.sheets import Sheet, is_worksheet, read_sheet, warn_of_idle_sheet
+from gardenpath.io.sheets import Sheet, read_sheet, warn_if_sheet_is_idle
 from gardenpath.labels import find_variants, quote_labels
 from gardenpath.prose import count_things
 from gardenpath.stimuli.spelling import is_word_character
@@ -35,8 +35,7 @@ class _Row(NamedTuple):
 
 def read_span_sheet(file: Path, worksheet: str | None = None) -> list[LabelledSentence]:
     sheet = read_sheet(file, [name for names in _NAMES.values() for name in names], worksheet)
-    if worksheet is not None and not is_worksheet(sheet):
-        warn_of_idle_sheet(worksheet)
+    warn_if_sheet_is_idle(worksheet, sheet)
     if len(sheet.cells) > MAX_ROWS:
         raise GardenpathError(f"{file} has more than the limit of {MAX_ROWS:,} rows. Keep a sample of its sentences.")
     cells = _read_cells(sheet)

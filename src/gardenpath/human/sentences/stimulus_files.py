@@ -81,8 +81,7 @@ def _read_file(path: Path, settings: StimulusSource, joiner: str) -> Iterator[St
     chosen = {str(role): name for role, name in settings.columns.items()}
     known = [*(name for names in _USUAL_NAMES.values() for name in names), *chosen.values()]
     content = sheets.read_content(path, known, settings.sheet)
-    if settings.sheet is not None and not sheets.is_worksheet(content):
-        sheets.warn_of_idle_sheet(settings.sheet)
+    sheets.warn_if_sheet_is_idle(settings.sheet, content)
     if isinstance(content, str) and _SYNTAXGYM_KEY.search(content):
         return _read_as_suite(path, settings)
     sheet = sheets.parse_table(content, path, known) if isinstance(content, str) else content

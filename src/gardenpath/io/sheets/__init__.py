@@ -28,7 +28,7 @@ __all__ = [
     "read_binary_table",
     "read_content",
     "read_sheet",
-    "warn_of_idle_sheet",
+    "warn_if_sheet_is_idle",
 ]
 
 
@@ -90,5 +90,7 @@ def is_worksheet(content: Sheet | str) -> bool:
     return isinstance(content, Sheet) and content.worksheet is not None
 
 
-def warn_of_idle_sheet(worksheet: str) -> None:
-    log.warning(f"'sheet' (--sheet) has no effect, since no workbook was read for '{worksheet}'. Leave it out.")
+def warn_if_sheet_is_idle(worksheet: str | None, *contents: Sheet | str) -> None:
+    """Warn if the user named a sheet, and none of the contents that were read is a worksheet."""
+    if worksheet and not any(is_worksheet(content) for content in contents):
+        log.warning(f"'sheet' (--sheet) has no effect, since no workbook was read for '{worksheet}'. Leave it out.")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gardenpath.errors import GardenpathError, log
 from gardenpath.io.files import compute_checksum
-from gardenpath.io.sheets import Sheet, is_worksheet, read_sheet, warn_of_idle_sheet
+from gardenpath.io.sheets import Sheet, read_sheet, warn_if_sheet_is_idle
 from gardenpath.models.cloze.norms import count_completions, smooth_probabilities
 from gardenpath.models.cloze.places import Place, fold_context, fold_sentence, fold_word, place_rows
 from gardenpath.models.cloze.settings import Cloze
@@ -38,8 +38,7 @@ class ClozeModel:
             *spec.context_columns,
         ]
         sheet = read_sheet(path, known, spec.sheet).with_decimal(spec.decimal)
-        if spec.sheet is not None and not is_worksheet(sheet):
-            warn_of_idle_sheet(spec.sheet)
+        warn_if_sheet_is_idle(spec.sheet, sheet)
         sheet = _join_context(sheet, spec)
         roles = _find_roles(sheet, spec)
         sheet = _drop_rows_without_text(sheet, roles, spec.name)

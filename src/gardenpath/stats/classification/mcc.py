@@ -66,7 +66,7 @@ def estimate_means_over_runs(
 
     accuracy = estimate(np.trace(tables, axis1=-2, axis2=-1) / n)
     low, high = compute_wilson_interval(np.array(accuracy.value), np.array(n, float), level)
-    widened = Estimate(accuracy.value, min(accuracy.low, max(float(low), 0)), max(accuracy.high, min(float(high), 1)))
+    widened = Estimate(accuracy.value, min(accuracy.low, float(low)), max(accuracy.high, float(high)))
     return estimate(compute_mcc_of_counts(tables)), widened
 
 

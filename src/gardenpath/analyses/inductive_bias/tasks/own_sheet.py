@@ -6,7 +6,7 @@ import pandas as pd
 
 from gardenpath.analyses.inductive_bias.tasks.task import Sentence
 from gardenpath.errors import GardenpathError
-from gardenpath.io.sheets import Sheet, is_worksheet, read_sheet, warn_of_idle_sheet
+from gardenpath.io.sheets import Sheet, read_sheet, warn_if_sheet_is_idle
 from gardenpath.stimuli.linguists_marks import MarkRemover
 from gardenpath.text import MAX_SENTENCE_CHARACTERS, normalise_spaces
 
@@ -23,8 +23,7 @@ _SPLITS = {"train": "train", "training": "train", "test": "test"}
 def read_task_sheet(path: Path, worksheet: str | None, remover: MarkRemover) -> dict[str, list[Sentence]]:
     """Return the sentences of the splits `train` and `test`. No sentence is in both, or has two sets of labels."""
     sheet = read_sheet(path, list(_PURPOSE_OF_COLUMN), worksheet)
-    if worksheet and not is_worksheet(sheet):
-        warn_of_idle_sheet(worksheet)
+    warn_if_sheet_is_idle(worksheet, sheet)
     if len(sheet.cells) > MAX_ROWS:
         raise GardenpathError(f"{path} has more than the limit of {MAX_ROWS:,} rows. Keep a sample of them.")
     columns = {name: sheet.require(name, purpose) for name, purpose in _PURPOSE_OF_COLUMN.items()}
