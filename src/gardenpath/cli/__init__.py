@@ -1,6 +1,5 @@
 """The command line. Each command imports what it needs when it runs, so that --help is instant."""
 
-import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from gardenpath.errors import (
     is_disk_full,
     show_progress_without_warnings,
 )
+from gardenpath.pipeline.starting.garbage import collect_garbage_rarely
 
 app = typer.Typer(
     help="Word surprisal, syntactic test suites, and how far language models underpredict reading times.",
@@ -72,7 +72,7 @@ def _keep_warnings_for_last() -> Iterator[None]:
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    gc.set_threshold(100_000)  # With Python's default, a fifth of a large job goes on looking for garbage.
+    collect_garbage_rarely()
     try:
         with _keep_warnings_for_last():
             app(prog_name="gardenpath")

@@ -1,7 +1,5 @@
 """The commands that work on a whole study."""
 
-import atexit
-import gc
 import logging
 import shlex
 from collections.abc import Iterator
@@ -24,7 +22,6 @@ def run_study(
     verbose: Annotated[bool, Option("--verbose", help="Show Snakemake's own output.")] = False,
 ) -> None:
     """Run a study and write its report. Further flags go to Snakemake."""
-    atexit.register(gc.freeze)
     from gardenpath.pipeline import launch
     from gardenpath.pipeline.folder import FINDING
     from gardenpath.pipeline.progress.screens import remove_control_characters

@@ -16,6 +16,7 @@ from gardenpath.pipeline.jobs.context import leave_errors_beside, restrict_study
 from gardenpath.pipeline.jobs.estimating import announce_runs
 from gardenpath.pipeline.progress.events import CHECK, send_progress_of
 from gardenpath.pipeline.runs import PlannedRun
+from gardenpath.pipeline.starting.garbage import collect_garbage_rarely
 from gardenpath.study import Study
 from gardenpath.study.idle import refuse_impossible_settings
 
@@ -49,6 +50,7 @@ def _try_preparing_steps(study: Study) -> dict[str, Stage[Any]]:
 
 
 if __name__ == "__main__":  # a process of its own, so that Snakemake does not keep PyTorch in memory
+    collect_garbage_rarely()
     show_progress_without_warnings()  # the jobs will give the warnings
     log.info("Checking the study before the long work starts.")
     with leave_errors_beside(Path(sys.argv[1])), send_progress_of(CHECK):

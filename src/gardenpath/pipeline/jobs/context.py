@@ -28,6 +28,7 @@ from gardenpath.pipeline.folder import ERROR_SUFFIX
 from gardenpath.pipeline.jobs.stages import StoredStage, load_stage, save_measures, save_stage
 from gardenpath.pipeline.progress.events import send_progress_of
 from gardenpath.pipeline.records import JobRecord
+from gardenpath.pipeline.starting.garbage import collect_garbage_rarely
 from gardenpath.report.measures.wording import Wording
 from gardenpath.study import Study
 
@@ -147,6 +148,7 @@ def restrict_study(study: Study, step: Step) -> Study:
 
 @contextmanager
 def start_job(snakemake: Any) -> Iterator[JobContext]:
+    collect_garbage_rarely()
     log_file = Path(snakemake.log[0])
     with leave_errors_beside(log_file), collect_notes() as notes, send_progress_of(log_file.stem):
         send_log_to(logging.StreamHandler())

@@ -1,6 +1,5 @@
 """Snakemake's own command, with its local one-thread jobs started by `forking.py`. `gardenpath run` runs this."""
 
-import gc
 import os
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from typing import Any
 from gardenpath.analyses.listing import STEPS
 from gardenpath.pipeline.flags import is_dry_run
 from gardenpath.pipeline.starting.forking import Request, WarmProcess, wait_for_job
+from gardenpath.pipeline.starting.garbage import collect_garbage_rarely
 
 # Snakemake sets these for each job. The numerical libraries read them once, when they are imported.
 _ONE_THREAD = {
@@ -17,11 +17,10 @@ _ONE_THREAD = {
     "VECLIB_MAXIMUM_THREADS": "1",
 }
 _TEMPORARY_FOLDER_VARIABLES = ("TMPDIR", "TMP", "TEMPDIR", "TEMP")
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # with Python's default, a fifth of an import goes on looking for garbage
 
 
 def main() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_garbage_rarely()
     # On macOS, the system's libraries do not survive a fork.
     warm_process = _start_warm_process() if sys.platform == "linux" and not is_dry_run(sys.argv) else None
     from snakemake.cli import main as run_snakemake
@@ -30,7 +29,6 @@ def main() -> None:
     try:
         run_snakemake()
     finally:
-        gc.freeze()  # there is no need to look for garbage on the way out
         if warm_process:
             warm_process.close()
 
