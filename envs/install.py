@@ -25,6 +25,11 @@ UV_VARIABLES = {
     "proxy": ("ALL_PROXY", " "),
 }
 PIP_SECTIONS = ("global", "install", ":env:")  # A later one overrides an earlier one.
+# The largest libraries that a study imports, in two groups that take about equally long.
+LARGE_LIBRARIES = (
+    "torch, sympy, transformers",
+    "pandas, scipy.optimize, scipy.sparse, formulaic, matplotlib.figure, snakemake.api",
+)
 
 
 def parse_pip_settings(listing):
@@ -85,6 +90,15 @@ def install(folder, extras, versions):
     except subprocess.CalledProcessError:
         print("uv could not install the libraries. Trying pip, which takes a few minutes.", file=sys.stderr)
         subprocess.run([python, "-m", "pip", *request], cwd=ROOT, check=True)
+    import_large_libraries(python)
+
+
+def import_large_libraries(python):
+    """Check that they load. Python compiles them meanwhile, on two cores where the first run would use one."""
+    imports = [subprocess.Popen([python, "-c", f"import {group}"]) for group in LARGE_LIBRARIES]
+    for process in imports:
+        if process.wait():
+            raise subprocess.CalledProcessError(process.returncode, process.args)
 
 
 def install_with_uv(python, request):
