@@ -1,4 +1,4 @@
-"""The names that users' tables usually give to their columns of sentences, words and participants."""
+"""The names that users' tables usually give to their columns of sentences, words, conditions and participants."""
 
 USUAL_NAMES = {
     "sentence": ("sentence", "sentence_text", "full_sentence", "sent", "text", "stimulus"),
@@ -28,6 +28,7 @@ TEXT_NAMES = {
     "sentence_number": ("sentence_number", "sentence_id", "sentence_nr", "sent_id", "sent_num"),
     "line_number": ("line_number", "line_id", "line_nr", "line_num", "line"),
 }  # fmt: skip
+CONDITION_NAMES = ("condition", "condition_name", "cond")
 PARTICIPANT_NAMES = (
     "participant",
     "participant_id",

@@ -13,7 +13,7 @@ from statsmodels.stats.proportion import proportion_confint
 from tiny_models import unigram_arpa
 from tunable_models import tiny_masked
 
-from gardenpath import GardenpathError
+from gardenpath import GardenpathError, fetch_study
 from gardenpath.analyses.curves.declared import collect_declared_scores
 from gardenpath.analyses.jobs import Job
 from gardenpath.analyses.understanding import public_tasks
@@ -98,6 +98,22 @@ def test_the_inputs_that_are_counted_as_cut_are_those_that_fine_tuning_cuts_and_
             n_refused += 1
             assert ("Raise 'max_tokens'" in str(error)) == (max_tokens < 16) and len(ids) < passage + question + 3
     assert 0 < n_refused < 60
+
+
+def test_a_question_that_is_too_long_is_found_before_any_fine_tuning(write, tmp_path):
+    records = [
+        {"passage": f"{animal} sleep .", "question": "do owls hunt", "label": "w" in animal} for animal in ANIMALS
+    ]
+    write_lines(write, "train.jsonl", records[:4])
+    write_lines(write, "val.jsonl", [records[4], records[5] | {"question": "do owls hunt " * 4, "label": True}])
+    tiny_masked(tmp_path / "bert", WORDS)
+    study = write(
+        "study.yaml",
+        "models: [{name: bert, type: masked, source: bert}]\n"
+        "understanding: {tasks: [{task: boolq, train: train.jsonl, test: val.jsonl}], max_tokens: 16, seeds: 1}",
+    )
+    with pytest.raises(GardenpathError, match="would be cut off in an input of 16 tokens"):
+        fetch_study(study)
 
 
 WIC = "word,sentence1,sentence2,label\nbank,A bank.,The bank.,T\nbat,A bat.,To bat.,F\n"

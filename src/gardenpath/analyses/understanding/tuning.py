@@ -52,8 +52,12 @@ def run_task(job: RunJob[UnderstandingKeys]) -> Tables:
 
 
 def estimate_run(job: RunJob[UnderstandingKeys]) -> float:
-    facts = job.get_stage(CHECK_TASKS).facts["tasks"][TaskSource(**job.run.settings["task"]).label]
-    tuning = Tuning(**job.run.settings["tuning"])
+    """This is called before any long work, so it also looks for a question that a ready model would cut."""
+    source, tuning = TaskSource(**job.run.settings["task"]), Tuning(**job.run.settings["tuning"])
+    if source.task == "boolq" and job.model.corpus_to_train_on is None:
+        task, tunable = load_task(source), load_tunable(job.model.model_copy(update={"device": "cpu"}))
+        find_cut_examples(tunable, [*task.train, *task.test.values()], tuning.max_tokens, has_question=True)
+    facts = job.get_stage(CHECK_TASKS).facts["tasks"][source.label]
     return estimate_seconds(
         job.model, tuning, n_train=facts["n_train"], n_predicted=facts["n_test"], words=facts["mean_words"]
     )

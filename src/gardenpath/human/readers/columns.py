@@ -48,7 +48,7 @@ USUAL_NAMES: dict[str, tuple[str, ...]] = {
     ),
     "suite": ("suite", "suite_name", "test_suite"),
     "item": ("item", "item_id", "item_number", "item_no", "item_num", "story"),
-    "condition": ("condition", "condition_name", "cond"),
+    "condition": column_names.CONDITION_NAMES,
     "region": ("region", "region_number", "region_name"),
 }
 TRIAL_LABELS = ("type", "label", "trial_type", "trial_name", "block", "phase")  # where `practice` may be written

@@ -12,10 +12,10 @@ import pandas as pd
 
 from gardenpath.errors import GardenpathError, log
 from gardenpath.io.sheets import Sheet
+from gardenpath.models.cloze.copies import drop_copied_responses
 from gardenpath.models.cloze.places import Place, fold_word
 from gardenpath.models.cloze.settings import Cloze
 from gardenpath.models.cloze.tallies import find_total, refuse_unnamed_tallies
-from gardenpath.prose import count_things
 
 _NO_ANSWER = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL")  # `none` and `null` are words that people type.
 _SAME_PROBABILITY = 1e-9
@@ -43,7 +43,7 @@ def count_completions(sheet: Sheet, roles: dict[str, str], rows: pd.DataFrame, s
     if "count" in roles:
         rows["count"] = _read_counts(sheet, roles["count"])
         sheet.refuse(rows["count"].isna(), roles["count"], "is no count. Fill it in.")
-    rows = _drop_copies_for_other_targets(rows, spec.name)
+    rows = drop_copied_responses(sheet, rows, spec.name)
     if len(rows) < len(sheet.cells):
         sheet = replace(sheet, cells=sheet.cells.loc[rows.index])
     if "count" not in roles:
@@ -68,25 +68,6 @@ def count_completions(sheet: Sheet, roles: dict[str, str], rows: pd.DataFrame, s
         "with the word, whatever their case and punctuation, and K was the number of different answers plus one"
     )
     return Norms(gaps, rule)
-
-
-def _drop_copies_for_other_targets(rows: pd.DataFrame, name: str) -> pd.DataFrame:
-    """Norms that were joined with the stimuli list each response once for each target word, which would multiply N."""
-    tallies = rows.groupby(["place", "word", "answer"], sort=False)["count"].sum().reset_index()
-    tallies["responses"] = list(zip(tallies["answer"], tallies["count"], strict=True))
-    targets = tallies.groupby(["place", "word"], sort=False)["responses"].agg(frozenset).reset_index()
-    copies = targets[targets.duplicated(["place", "responses"])]
-    has_different_respondents = len(copies) < targets["place"].duplicated().sum()
-    if has_different_respondents:  # Where a context allows only one word, different people do give the same responses.
-        copies = copies[copies["responses"].map(len) > 1]
-    if copies.empty:
-        return rows
-    log.warning(
-        f"{name}: in {count_things(copies['place'].nunique(), 'context')}, several target words have exactly the same "
-        "responses, so these count only once. If different people gave them, remove the column of target words."
-    )
-    copied = set(zip(copies["place"], copies["word"], strict=True))
-    return rows[[target not in copied for target in zip(rows["place"], rows["word"], strict=True)]]
 
 
 def _read_answers(sheet: Sheet, column: str, name: str) -> pd.Series:

@@ -3,11 +3,12 @@
 from itertools import chain
 
 from gardenpath.io.sheets import Sheet
+from gardenpath.stimuli.column_names import CONDITION_NAMES
 from gardenpath.stimuli.suites.settings import SuiteSource
 
 _USUAL_NAMES = {
     "item": ("item", "item_number", "item_id", "item_no", "item_num"),
-    "condition": ("condition", "condition_name", "cond"),
+    "condition": CONDITION_NAMES,
     "region_number": ("region_number", "region_no", "region_num", "region_index"),
     "region_name": ("region_name", "region", "region_label"),
     "content": ("content", "text", "region_content", "region_text", "words"),
