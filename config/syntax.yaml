@@ -1,5 +1,5 @@
 # This study asks what syntactic supervision adds. Its three models learn from the same words, those of the GUM treebank,
-# and have the same width. The RNNG gets fewer epochs, since each takes three times as long.
+# and have the same width. The RNNG gets fewer epochs, since each takes much longer.
 title: An RNNG, an LSTM and a supertag LSTM on the same text
 models:
   - name: rnng

@@ -84,7 +84,7 @@ def _tag_words(sentence: TreebankSentence) -> tuple[str | None, ...]:
 def _fold_words(words: Iterable[str]) -> str:
     """Return what two copies of a sentence share, however their words were cut: their letters and digits."""
     text = "".join(words)
-    return keep_letters(text) or text
+    return keep_letters(text) or text.lower()
 
 
 class _SentenceFinder:

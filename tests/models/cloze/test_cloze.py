@@ -84,29 +84,16 @@ def test_repeated_responses_count_once_although_other_contexts_do_not_repeat_the
     assert_close(probabilities(text, "Owls hunt voles", "Voles eat seeds"), [NAN, NAN, expected, NAN, NAN, 3 / 8])
 
 
-@pytest.mark.parametrize("header", ["context,target,Condition,response", "context,other,cond,response"])
-@pytest.mark.parametrize(
-    ("of_owls", "of_voles", "expected"),
-    [
-        (["voles voles mice", "mice voles voles"], ["seeds roots", "roots seeds"], [3 / 6, 2 / 5]),
-        (["voles voles mice", "mice voles voles"], ["seeds seeds"], [3 / 6, 3 / 4]),
-        # If conditions differ anywhere, or everyone agrees, the conditions had different people.
-        (["voles voles mice", "mice voles voles"], ["seeds roots", "seeds seeds"], [5 / 9, 4 / 7]),
-        (["voles voles", "voles voles"], ["seeds", "seeds"], [5 / 6, 3 / 4]),
-    ],
-)
-def test_responses_that_are_repeated_for_each_condition_count_once(
-    probabilities, notes, header, of_owls, of_voles, expected
-):
-    rows = [
-        f"{context},{target},c{condition},{answer}"
-        for context, target, conditions in [("Owls hunt", "voles", of_owls), ("Voles eat", "seeds", of_voles)]
-        for condition, answers in enumerate(conditions)
-        for answer in answers.split()
-    ]
-    found = probabilities("\n".join([header, *rows]), "Owls hunt voles", "Voles eat seeds")
-    assert_close([found[2], found[5]], expected)
-    assert ["several conditions have exactly the same" in note for note in notes] == [True] * (expected[0] == 3 / 6)
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(("n_copied", "copies"), [(0, 1), (60, 2), (20, 2), (20, 3)])
+def test_responses_that_are_repeated_for_each_condition_get_a_warning(probabilities, notes, seed, n_copied, copies):
+    """Thirty simulated people complete 60 contexts, of which the first `n_copied` stand in several conditions."""
+    rng, rows = np.random.default_rng(seed), ["context,response"]
+    for context in range(60):
+        ranks = rng.zipf(rng.uniform(1.5, 3), 30)
+        rows += [f"Owl{context} hunts,prey{rank}" for rank in ranks] * (copies if context < n_copied else 1)
+    probabilities("\n".join(rows), "Owl0 hunts prey1")
+    assert ["seem to be listed more than once" in note for note in notes] == [True] * (n_copied > 0)
 
 
 def test_people_who_all_agree_count_although_another_context_repeats_its_responses(probabilities):

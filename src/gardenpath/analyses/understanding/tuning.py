@@ -11,6 +11,7 @@ from gardenpath.analyses.understanding.settings import TaskSource, Understanding
 from gardenpath.analyses.understanding.tables import PREDICTIONS, RUNS
 from gardenpath.analyses.understanding.tasks import load_task
 from gardenpath.errors import GardenpathError, quote_excerpt
+from gardenpath.models.settings import ModelSettings
 from gardenpath.models.tuning.examples import Example
 from gardenpath.models.tuning.fine_tuning import fine_tune
 from gardenpath.models.tuning.settings import Tuning
@@ -52,15 +53,18 @@ def run_task(job: RunJob[UnderstandingKeys]) -> Tables:
 
 
 def estimate_run(job: RunJob[UnderstandingKeys]) -> float:
-    """This is called before any long work, so it also looks for a question that a ready model would cut."""
     source, tuning = TaskSource(**job.run.settings["task"]), Tuning(**job.run.settings["tuning"])
     if source.task == "boolq" and job.model.corpus_to_train_on is None:
-        task, tunable = load_task(source), load_tunable(job.model.model_copy(update={"device": "cpu"}))
-        find_cut_examples(tunable, [*task.train, *task.test.values()], tuning.max_tokens, has_question=True)
+        _refuse_long_questions(job.model, source, tuning.max_tokens)  # Runs are estimated before any long work.
     facts = job.get_stage(CHECK_TASKS).facts["tasks"][source.label]
     return estimate_seconds(
         job.model, tuning, n_train=facts["n_train"], n_predicted=facts["n_test"], words=facts["mean_words"]
     )
+
+
+def _refuse_long_questions(model: ModelSettings, source: TaskSource, max_tokens: int) -> None:
+    task, tunable = load_task(source), load_tunable(model.model_copy(update={"device": "cpu"}))
+    find_cut_examples(tunable, [*task.train, *task.test.values()], max_tokens, has_question=True)
 
 
 def find_cut_examples(tunable: Tunable, examples: Sequence[Example], max_tokens: int, has_question: bool) -> list[bool]:

@@ -1,54 +1,45 @@
 """Norms that were joined with the stimuli list each response once for each stimulus, which would multiply N."""
 
+import math
+
 import pandas as pd
 
 from gardenpath.errors import log
-from gardenpath.io.sheets import Sheet
 from gardenpath.prose import count_things
-from gardenpath.stimuli.column_names import CONDITION_NAMES
+
+# Among this many different answers, real people nearly always give one just once.
+_VARIED_ANSWERS = 4
+_SHARE_WITH_MULTIPLES = 0.1  # of the contexts with varied answers. Chance gives a few percent at most.
 
 
-def drop_copied_responses(sheet: Sheet, rows: pd.DataFrame, model: str) -> pd.DataFrame:
+def drop_copies_for_other_targets(rows: pd.DataFrame, model: str) -> pd.DataFrame:
     """Return the rows that are no copies. Each has its `place`, its target `word`, its `answer` and its `count`."""
-    if column := sheet.find(CONDITION_NAMES):
-        rows = rows.assign(condition=sheet.cells[column])
-        rows = _drop_copies(rows, _find_copies_for_conditions(rows), "conditions", model)
-    return _drop_copies(rows, _find_copies_for_targets(rows), "target words", model)
-
-
-def _find_copies_for_conditions(rows: pd.DataFrame) -> pd.DataFrame:
-    """Conditions often have different people, who may agree by chance. So all the contexts must show copying."""
-    conditions = _collect_responses(rows, ["place", "word", "condition"])
-    copies = conditions[conditions.duplicated(["place", "word", "responses"])]
-    has_different_respondents = len(copies) < conditions.duplicated(["place", "word"]).sum()
-    if has_different_respondents or (copies["responses"].map(len) == 1).all():
-        return copies.iloc[:0]
-    return copies
-
-
-def _find_copies_for_targets(rows: pd.DataFrame) -> pd.DataFrame:
-    targets = _collect_responses(rows, ["place", "word"])
+    tallies = rows.groupby(["place", "word", "answer"], sort=False)["count"].sum().reset_index()
+    tallies["responses"] = list(zip(tallies["answer"], tallies["count"], strict=True))
+    targets = tallies.groupby(["place", "word"], sort=False)["responses"].agg(frozenset).reset_index()
     copies = targets[targets.duplicated(["place", "responses"])]
     has_different_respondents = len(copies) < targets["place"].duplicated().sum()
     if has_different_respondents:  # Where a context allows only one word, different people do give the same responses.
-        return copies[copies["responses"].map(len) > 1]
-    return copies
-
-
-def _collect_responses(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """Return a row for each group of rows, whose `responses` is the set of its answers with their counts."""
-    tallies = rows.groupby([*keys, "answer"], sort=False)["count"].sum().reset_index()
-    tallies["responses"] = list(zip(tallies["answer"], tallies["count"], strict=True))
-    return tallies.groupby(keys, sort=False)["responses"].agg(frozenset).reset_index()
-
-
-def _drop_copies(rows: pd.DataFrame, copies: pd.DataFrame, copied_for: str, model: str) -> pd.DataFrame:
+        copies = copies[copies["responses"].map(len) > 1]
     if copies.empty:
         return rows
     log.warning(
-        f"{model}: in {count_things(copies['place'].nunique(), 'context')}, several {copied_for} have exactly the same "
-        f"responses, so these count only once. If different people gave them, remove the column of {copied_for}."
+        f"{model}: in {count_things(copies['place'].nunique(), 'context')}, several target words have exactly the same "
+        "responses, so these count only once. If different people gave them, remove the column of target words."
     )
-    keys = copies.columns.drop("responses")
-    copied = set(copies[keys].itertuples(index=False, name=None))
-    return rows[[group not in copied for group in rows[keys].itertuples(index=False, name=None)]]
+    copied = set(zip(copies["place"], copies["word"], strict=True))
+    return rows[[target not in copied for target in zip(rows["place"], rows["word"], strict=True)]]
+
+
+def warn_of_other_copies(rows: pd.DataFrame, model: str) -> None:
+    """Copies for each condition or list show only in that the number of rows of every answer is a multiple."""
+    rows_of_answer = rows[rows["answer"] != ""].groupby(["place", "answer"], sort=False).size().rename("n_rows")
+    by_place = rows_of_answer.reset_index().groupby("place", sort=False)["n_rows"]
+    varied = [n_rows for n_rows in by_place.agg(list) if len(n_rows) >= _VARIED_ANSWERS]
+    n_with_multiples = sum(math.gcd(*n_rows) > 1 for n_rows in varied)
+    if n_with_multiples > _SHARE_WITH_MULTIPLES * len(varied):
+        log.warning(
+            f"{model}: in {count_things(n_with_multiples, 'context')}, all the responses seem to be listed more than "
+            "once, as when norms were joined with a table of conditions. Every row was counted, which makes rare words "
+            "too surprising. If these are copies, keep one row for each person and context."
+        )

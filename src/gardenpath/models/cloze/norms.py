@@ -12,7 +12,7 @@ import pandas as pd
 
 from gardenpath.errors import GardenpathError, log
 from gardenpath.io.sheets import Sheet
-from gardenpath.models.cloze.copies import drop_copied_responses
+from gardenpath.models.cloze.copies import drop_copies_for_other_targets, warn_of_other_copies
 from gardenpath.models.cloze.places import Place, fold_word
 from gardenpath.models.cloze.settings import Cloze
 from gardenpath.models.cloze.tallies import find_total, refuse_unnamed_tallies
@@ -43,7 +43,8 @@ def count_completions(sheet: Sheet, roles: dict[str, str], rows: pd.DataFrame, s
     if "count" in roles:
         rows["count"] = _read_counts(sheet, roles["count"])
         sheet.refuse(rows["count"].isna(), roles["count"], "is no count. Fill it in.")
-    rows = drop_copied_responses(sheet, rows, spec.name)
+    rows = drop_copies_for_other_targets(rows, spec.name)
+    warn_of_other_copies(rows, spec.name)
     if len(rows) < len(sheet.cells):
         sheet = replace(sheet, cells=sheet.cells.loc[rows.index])
     if "count" not in roles:
