@@ -80,13 +80,14 @@ def execute_study(
             model_names={file_name: model.name for file_name, model in plan.models.items()},
             verbose=verbose or "--verbose" in flags,
         )
-        return _conclude(folder, run, sorted(file for file, _ in _list_dated_logs(folder) - earlier_logs))
+        new_logs = sorted(file for file, _ in _list_dated_logs(folder) - earlier_logs)
+        return _conclude(folder, run, new_logs, [model.name for model in plan.study.models])
 
 
-def _conclude(folder: Path, run: SnakemakeRun, new_logs: list[Path]) -> FinishedRun:
+def _conclude(folder: Path, run: SnakemakeRun, new_logs: list[Path], models: list[str]) -> FinishedRun:
     job_errors, planned = outcome.take_job_errors(folder), run.tracker.plan
     if not run.succeeded:
-        outcome.repeat_warnings(folder, new_logs, of_results=False)  # one of them may explain the failure
+        outcome.repeat_warnings(folder, new_logs, models, of_results=False)  # one of them may explain the failure
         if run.log:
             print(f"Log: {run.log} (it may name your participants' files)", file=sys.stderr)
         raise GardenpathError(outcome.explain_failure(folder, run, job_errors))
@@ -99,7 +100,7 @@ def _conclude(folder: Path, run: SnakemakeRun, new_logs: list[Path]) -> Finished
         print("This was a dry run. Add --verbose to see why each job would run.", file=sys.stderr)
     if planned["is_dry_run"]:
         return FinishedRun(folder, has_current_report=False)
-    outcome.repeat_warnings(folder, new_logs, of_results=True)
+    outcome.repeat_warnings(folder, new_logs, models, of_results=True)
     outcome.warn_of_stale_report(folder, {file.stem for file in new_logs})
     # With --immediate-submit, Snakemake ends before its jobs do.
     is_complete = all(job.state == "finished" for job in run.tracker.jobs.values())

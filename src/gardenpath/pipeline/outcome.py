@@ -9,22 +9,24 @@ from gardenpath.io.files import read_json
 from gardenpath.pipeline.folder import ERROR_SUFFIX, GATHERED_FACTS
 from gardenpath.pipeline.progress.screens import remove_control_characters
 from gardenpath.pipeline.snakemake_process import SnakemakeRun
+from gardenpath.report.notes import merge_notes_of_models
 
 _NEARLY_FULL_BYTES = 2**20
 _MAX_MESSAGES = 5
 _ERROR_PREFIX = re.compile(r"^(\S+: error|Error): ")
 
 
-def repeat_warnings(folder: Path, logs: list[Path], of_results: bool) -> None:
+def repeat_warnings(folder: Path, logs: list[Path], models: list[str], of_results: bool) -> None:
     """Give the warnings in these jobs' logs, and if `of_results` those that the gathered results hold."""
     notes = read_json(folder / GATHERED_FACTS)["notes"] if of_results and (folder / GATHERED_FACTS).exists() else []
-    for note in notes:
-        log.warning(note)
+    of_logs = []
     for file in logs:
         for warning in re.findall("(?m)^Warning: (?!An unexpected error:)(.*)", file.read_text("utf-8", "replace")):
             # The results put the model's name before a warning from its training.
             if not any(note.endswith(warning) for note in notes):
-                log.warning(warning)
+                of_logs.append(warning)
+    for note in merge_notes_of_models([*notes, *of_logs], models):
+        log.warning(note)
 
 
 def warn_of_stale_report(folder: Path, jobs: set[str]) -> None:
