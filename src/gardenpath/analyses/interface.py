@@ -131,6 +131,8 @@ class NetworkStep(Step):
         is_meant_for: Takes the study and a model, and returns False if the study wants no runs of that model.
         explain_skip: Returns None for a model that the step can use, and else a reason that follows the word `since`.
         activity: What the step does, as in "bigram was left out of fine-tuning".
+        check: The function that takes the study and a model before the study starts, and stops if one of that model's
+            runs would fail. The model may not have been trained yet.
         estimate: The function that takes a `RunJob` before the study starts, and returns the seconds that it will
             take. Its job has the stages of all preparing steps, and a model that may not have been trained yet.
         list_needed_layers: Returns the layers without which a model's runs would fail, so that they are checked early.
@@ -139,6 +141,7 @@ class NetworkStep(Step):
     list_runs: Callable[[Any], Iterable[Run]]
     explain_skip: Callable[[ModelSettings], str | None]
     activity: str
+    check: str | None = None
     estimate: str | None = None
     is_meant_for: Callable[[Any, ModelSettings], bool] | None = None
     list_needed_layers: Callable[[Any], list[int]] = lambda study: []

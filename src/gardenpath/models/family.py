@@ -7,6 +7,7 @@ declaration at every start, so import PyTorch, NumPy and pandas only inside its 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -16,6 +17,7 @@ from gardenpath.models.options import ModelOptions
 from gardenpath.models.protocol import Scorer
 from gardenpath.models.settings import ModelSettings, Trainable
 from gardenpath.prose import Claim, count_things
+from gardenpath.text import Sentence
 
 if TYPE_CHECKING:
     from gardenpath.corpora.corpus import Splits
@@ -72,6 +74,10 @@ class Family(ABC, Generic[SettingsT]):
 
     def fetch_and_check(self, settings: SettingsT) -> None:
         """Download and check whatever loading leaves until the first score is needed."""
+        return
+
+    def check_texts(self, settings: SettingsT, texts: Sequence[Sentence]) -> None:
+        """Stop if the model could not score one of a study's texts. The model may not have been trained yet."""
         return
 
     def recognises(self, request: ModelRequest) -> bool:

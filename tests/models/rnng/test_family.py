@@ -196,6 +196,30 @@ def test_an_endless_sentence_is_refused():
         score([" ".join(["owl"] * 1001)])
 
 
+@pytest.mark.parametrize("is_trained", [False, True])
+def test_an_endless_sentence_in_a_study_is_found_before_any_training(write, tmp_path, is_trained):
+    def check(text, splits_sentences=True, **options):
+        rows = [f"{reader},{text},{word},400" for reader in "ab" for word in text.split()]
+        write("times.csv", "\n".join(["participant,sentence,word,rt_ms", *rows]))
+        entry = TINY | {"treebank": {"source": str(treebank), "split_sentences": splits_sentences}}
+        if is_trained:
+            folder = tmp_path / f"splits_{splits_sentences}"
+            if not folder.exists():
+                train(Rnng(**entry), folder)
+            entry = {"name": "m", "source": str(folder)}
+        study = {"models": [entry | options | {"type": "rnng"}], "human": {"source": "times.csv", "task": "maze"}}
+        gardenpath.fetch_study(write("study.yaml", json.dumps(study)))
+
+    treebank, story = write_treebank(tmp_path / "toy.mrg", 6), " ".join(["The owl sleeps."] * 251)
+    check("owl " * 999 + "owl")
+    with pytest.raises(GardenpathError, match="has 1,001 tokens, .* with a full stop"):
+        check("owl " * 999 + "owl.")
+    check(story)
+    with pytest.raises(GardenpathError, match="has 1,004 tokens, .* 'context_limit: sentence'"):
+        check(story, splits_sentences=False)
+    check(story, splits_sentences=False, context_limit="sentence")
+
+
 def test_a_grid_varies_the_amount_and_the_seed_and_the_beams_retrain_nothing(write):
     entry = "{name: m, type: rnng, treebank: {source: gum, tokens: [10k, 20k]}, seed: [1, 2]}"
     models = load_study(write("study.yaml", f"models: [{entry}]\nsuites: hu2020")).models

@@ -20,6 +20,7 @@ TUNE_ON_TASKS = NetworkStep(
     list_runs=list_runs,
     explain_skip=explain_why_not_tunable,
     activity="fine-tuning",
+    check="gardenpath.analyses.understanding.tuning:refuse_long_questions",
     estimate="gardenpath.analyses.understanding.tuning:estimate_run",
     writes=(tables.RUNS, tables.PREDICTIONS),
 )

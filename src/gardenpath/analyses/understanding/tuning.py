@@ -7,7 +7,7 @@ import pandas as pd
 
 from gardenpath.analyses.jobs import RunJob, Tables
 from gardenpath.analyses.understanding import CHECK_TASKS
-from gardenpath.analyses.understanding.settings import TaskSource, UnderstandingKeys
+from gardenpath.analyses.understanding.settings import TaskSource, UnderstandingKeys, get_settings
 from gardenpath.analyses.understanding.tables import PREDICTIONS, RUNS
 from gardenpath.analyses.understanding.tasks import load_task
 from gardenpath.errors import GardenpathError, quote_excerpt
@@ -54,17 +54,22 @@ def run_task(job: RunJob[UnderstandingKeys]) -> Tables:
 
 def estimate_run(job: RunJob[UnderstandingKeys]) -> float:
     source, tuning = TaskSource(**job.run.settings["task"]), Tuning(**job.run.settings["tuning"])
-    if source.task == "boolq" and job.model.corpus_to_train_on is None:
-        _refuse_long_questions(job.model, source, tuning.max_tokens)  # Runs are estimated before any long work.
     facts = job.get_stage(CHECK_TASKS).facts["tasks"][source.label]
     return estimate_seconds(
         job.model, tuning, n_train=facts["n_train"], n_predicted=facts["n_test"], words=facts["mean_words"]
     )
 
 
-def _refuse_long_questions(model: ModelSettings, source: TaskSource, max_tokens: int) -> None:
-    task, tunable = load_task(source), load_tunable(model.model_copy(update={"device": "cpu"}))
-    find_cut_examples(tunable, [*task.train, *task.test.values()], max_tokens, has_question=True)
+def refuse_long_questions(study: UnderstandingKeys, model: ModelSettings) -> None:
+    """Stop if a question of BoolQ would be cut off. A model that is yet to be trained has no tokenizer to tell that."""
+    settings = get_settings(study)
+    sources = [source for source in settings.tasks if source.task == "boolq"]
+    if not sources or model.corpus_to_train_on is not None:
+        return
+    tunable = load_tunable(model.model_copy(update={"device": "cpu"}))
+    for source in sources:
+        task, max_tokens = load_task(source), settings.choose_tuning(source).max_tokens
+        find_cut_examples(tunable, [*task.train, *task.test.values()], max_tokens, has_question=True)
 
 
 def find_cut_examples(tunable: Tunable, examples: Sequence[Example], max_tokens: int, has_question: bool) -> list[bool]:

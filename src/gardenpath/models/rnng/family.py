@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -10,9 +11,11 @@ from gardenpath.models.family import TrainableFamily, describe_network
 from gardenpath.models.protocol import Scorer
 from gardenpath.models.rnng.settings import Rnng
 from gardenpath.prose import Claim
+from gardenpath.text import Sentence
 
 if TYPE_CHECKING:
     from gardenpath.corpora.corpus import Splits
+    from gardenpath.corpora.vocabulary import Vocabulary
     from gardenpath.models.record import ModelRecord
     from gardenpath.models.stored import Manifest, TrainingResults
 
@@ -31,6 +34,31 @@ class RnngFamily(TrainableFamily[Rnng]):
 
         assert settings.corpus is not None
         return RnngSplits.load(settings.corpus, settings.test_trees)
+
+    def check_texts(self, settings: Rnng, texts: Sequence[Sentence]) -> None:
+        from gardenpath.models.rnng.lengths import MAX_SENTENCE_TOKENS, refuse_long_sentences
+        from gardenpath.stimuli.excerpts import cut_excerpts
+
+        if settings.context_limit:
+            texts = [excerpt.sentence for text in texts for excerpt in cut_excerpts(text, settings.context_limit)]
+        # A token has at least one character, so most studies need not read the treebank for this.
+        long_texts = [text for text in texts if len(text.text) > MAX_SENTENCE_TOKENS]
+        if long_texts:
+            refuse_long_sentences(long_texts, self._read_vocabulary(settings), settings.name)
+
+    def _read_vocabulary(self, settings: Rnng) -> Vocabulary:
+        """Return the vocabulary that the model has, or will have once it is trained."""
+        from gardenpath.corpora.vocabulary import Vocabulary
+        from gardenpath.models.rnng.symbols import Symbols
+        from gardenpath.models.rnng.training import RnngSplits
+        from gardenpath.models.stored import read_manifest
+
+        if settings.corpus:
+            trees = cast(RnngSplits, self.read_training_data(settings))
+            return Vocabulary(trees.symbols.id_of_word, settings.corpus.split_sentences, trees.treebank_hyphens)
+        folder = Path(str(settings.source))
+        symbols, manifest = Symbols.read(folder / SYMBOLS), read_manifest(folder)
+        return Vocabulary(symbols.id_of_word, manifest["corpus"]["split_sentences"], manifest["treebank_hyphens"])
 
     def train(self, settings: Rnng, splits: Splits, folder: Path, checkpoint: Path | None) -> TrainingResults:
         import torch

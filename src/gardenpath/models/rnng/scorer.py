@@ -9,9 +9,10 @@ import numpy as np
 import torch
 
 from gardenpath.corpora.vocabulary import Vocabulary
-from gardenpath.errors import GardenpathError, log, quote_excerpt
+from gardenpath.errors import log
 from gardenpath.models.protocol import ModelInfo
 from gardenpath.models.rnng.actions import format_parse
+from gardenpath.models.rnng.lengths import refuse_long_sentence
 from gardenpath.models.rnng.network import RnngNetwork
 from gardenpath.models.rnng.search import Beams, Derivation, SearchedPrefixes, search_sentences
 from gardenpath.models.rnng.settings import Rnng
@@ -24,8 +25,6 @@ from gardenpath.neural.inference.prefix_tree import Pack
 from gardenpath.progress import advance_step
 from gardenpath.ragged import Indexes, Ragged
 from gardenpath.text import Sentence
-
-MAX_SENTENCE_TOKENS = 1000
 
 
 class Parse(NamedTuple):
@@ -127,7 +126,7 @@ class RnngScorer:
             for start, end in pairwise(np.cumsum([0, *map(len, encoding.sentences)]).tolist()):
                 if max(start, first) < min(end, stop):
                     places.append(range(offset + start, offset + min(end, stop)))
-                    self._check_length(spellings[places[-1].start : places[-1].stop])
+                    refuse_long_sentence(spellings[places[-1].start : places[-1].stop], self.vocabulary, self.name)
         finished_words = []
         for number, (text, encoding) in enumerate(zip(texts, encodings, strict=True)):
             word_ending_at = {end: word for word, (_, end) in enumerate(text.spans)}
@@ -138,10 +137,3 @@ class RnngScorer:
         if not is_unknown:
             return self.symbols.id_of_word[word]
         return self.symbols.find_class_id(spelling.lower() if self.vocabulary.convention.lowercase else spelling)
-
-    def _check_length(self, tokens: list[str]) -> None:
-        if len(tokens) > MAX_SENTENCE_TOKENS:
-            raise GardenpathError(
-                f"The sentence {quote_excerpt(' '.join(tokens), 40)} has {len(tokens):,} tokens, and the limit for the "
-                f"RNNG '{self.name}' is {MAX_SENTENCE_TOKENS:,}. End each sentence of a text with a full stop."
-            )

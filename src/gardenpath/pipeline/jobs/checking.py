@@ -9,8 +9,11 @@ from typing import Any
 
 from gardenpath.analyses.interface import PreparingStep
 from gardenpath.analyses.jobs import Job, Stage
+from gardenpath.analyses.words import SENTENCES, restore_sentences
 from gardenpath.errors import log, show_progress_without_warnings
+from gardenpath.io.files import make_file_name
 from gardenpath.models import loading
+from gardenpath.models.families import get_family
 from gardenpath.models.train import check_training_data
 from gardenpath.pipeline.jobs.context import leave_errors_beside, restrict_study, speak_of_measure
 from gardenpath.pipeline.jobs.estimating import announce_runs
@@ -19,6 +22,7 @@ from gardenpath.pipeline.runs import PlannedRun
 from gardenpath.pipeline.starting.garbage import collect_garbage_rarely
 from gardenpath.study import Study
 from gardenpath.study.idle import refuse_impossible_settings
+from gardenpath.text import Sentence
 
 
 def fetch_and_check(study: Study, runs: Sequence[PlannedRun] = (), to_train: Collection[str] | None = None) -> None:
@@ -28,16 +32,27 @@ def fetch_and_check(study: Study, runs: Sequence[PlannedRun] = (), to_train: Col
     models that still need theirs.
     """
     refuse_impossible_settings(study)
+    texts: list[Sentence] = []
     for name, of_measure in study.split_by_measure().items() or [("", study)]:
         with speak_of_measure(of_measure, name):
             stages = _try_preparing_steps(of_measure)
+        for stage in stages.values():
+            if SENTENCES.name in stage.tables:
+                texts += restore_sentences(stage.tables[SENTENCES.name])
     needed_layers: dict[str, list[int]] = {model.name: [] for model in study.models}
     for step in study.network_steps:
         for model in step.select_models(study):
             needed_layers[model.name] += step.list_needed_layers(study)
     for model in study.models:
         loading.fetch_and_check_model(model, needed_layers[model.name])
-    check_training_data(model for model in study.models if to_train is None or model.name in to_train)
+    # A model that an earlier run has trained is left out, so that its corpus is not read.
+    unchecked = [
+        model for model in study.models if to_train is None or model.name in to_train or not model.corpus_to_train_on
+    ]
+    check_training_data(unchecked)
+    for model in unchecked:
+        get_family(model.type).check_texts(model, texts)
+    _check_network_steps(study, runs)
     announce_runs(study, runs, stages)
 
 
@@ -47,6 +62,14 @@ def _try_preparing_steps(study: Study) -> dict[str, Stage[Any]]:
         if isinstance(step, PreparingStep):
             stages[step.name] = pkgutil.resolve_name(step.function)(Job(restrict_study(study, step), stages))
     return stages
+
+
+def _check_network_steps(study: Study, runs: Sequence[PlannedRun]) -> None:
+    planned = {(run.step, run.model) for run in runs}
+    for step in study.network_steps:
+        for model in step.select_models(study):
+            if step.check and (step.name, make_file_name(model.name)) in planned:
+                pkgutil.resolve_name(step.check)(study, model)
 
 
 if __name__ == "__main__":  # a process of its own, so that Snakemake does not keep PyTorch in memory
