@@ -22,8 +22,8 @@ BY_WORD = "sentence,word_index,word,{}\nOwls hunt voles.,2,hunt,{}\nOwls hunt vo
 
 @pytest.fixture
 def probabilities(write):
-    def look_up(text, *sentences, **settings):
-        model = load_scorer(Cloze(name="cloze", source=str(write("norms.csv", text)), **settings))
+    def look_up(text, *sentences, name="cloze", **settings):
+        model = load_scorer(Cloze(name=name, source=str(write("norms.csv", text)), **settings))
         table = tabulate_surprisals(model, [Sentence.from_text(each) for each in sentences or ["Owls hunt voles."]])
         return (2 ** -table["surprisal_bits"]).tolist()
 
@@ -94,6 +94,28 @@ def test_responses_that_are_repeated_for_each_condition_get_a_warning(probabilit
         rows += [f"Owl{context} hunts,prey{rank}" for rank in ranks] * (copies if context < n_copied else 1)
     probabilities("\n".join(rows), "Owl0 hunts prey1")
     assert ["seem to be listed more than once" in note for note in notes] == [True] * (n_copied > 0)
+
+
+@pytest.mark.parametrize("n_contexts", [3, 20])
+def test_a_choice_among_four_words_is_hardly_ever_taken_for_copies(probabilities, notes, n_contexts):
+    """Forty simulated people choose at random, so that all four counts are even in one context out of eight."""
+    rng = np.random.default_rng(0)
+    for file in range(20):
+        rows = [f"Owl{context} hunts,prey{rank}" for context in range(n_contexts) for rank in rng.integers(4, size=40)]
+        probabilities("\n".join(["context,response", *rows]), "Owl0 hunts prey1", name=f"file{file}")
+    assert len(notes) <= 1
+
+
+@pytest.mark.parametrize(("column", "copies", "n_repeats"), [("participant", 1, 0), ("Respondent", 3, 32)])
+def test_a_column_of_participants_settles_whether_there_are_copies(probabilities, notes, column, copies, n_repeats):
+    rows = [f"p{person},Owls hunt,prey{person // 2}" for person in range(16)]  # Each answer is given twice.
+    probabilities("\n".join([f"{column},context,response", *rows * copies]))
+    assert [f"{n_repeats} of {16 * copies} rows repeat" in note for note in notes] == [True] * (n_repeats > 0)
+
+
+def test_the_subject_of_a_sentence_is_not_taken_for_its_participant(probabilities, notes):
+    probabilities("subject,context,response\nowls,Owls hunt,voles\nowls,Owls hunt,voles\nowls,Owls hunt,mice\n")
+    assert not notes
 
 
 def test_people_who_all_agree_count_although_another_context_repeats_its_responses(probabilities):

@@ -15,7 +15,7 @@ from gardenpath.io.sheets import Sheet
 from gardenpath.models.cloze.copies import drop_copies_for_other_targets, warn_of_other_copies
 from gardenpath.models.cloze.places import Place, fold_word
 from gardenpath.models.cloze.settings import Cloze
-from gardenpath.models.cloze.tallies import find_total, refuse_unnamed_tallies
+from gardenpath.models.cloze.tallies import find_participants, find_total, refuse_unnamed_tallies
 
 _NO_ANSWER = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL")  # `none` and `null` are words that people type.
 _SAME_PROBABILITY = 1e-9
@@ -44,9 +44,9 @@ def count_completions(sheet: Sheet, roles: dict[str, str], rows: pd.DataFrame, s
         rows["count"] = _read_counts(sheet, roles["count"])
         sheet.refuse(rows["count"].isna(), roles["count"], "is no count. Fill it in.")
     rows = drop_copies_for_other_targets(rows, spec.name)
-    warn_of_other_copies(rows, spec.name)
     if len(rows) < len(sheet.cells):
         sheet = replace(sheet, cells=sheet.cells.loc[rows.index])
+    warn_of_other_copies(rows, find_participants(sheet, rows["place"]), spec.name)
     if "count" not in roles:
         refuse_unnamed_tallies(sheet, roles, rows["place"], spec.name)
     if of_totals := find_total(sheet, roles, rows["place"]):

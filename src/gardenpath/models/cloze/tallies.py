@@ -28,11 +28,19 @@ def find_total(sheet: Sheet, roles: dict[str, str], places: pd.Series) -> str | 
     return None
 
 
+def find_participants(sheet: Sheet, places: pd.Series) -> pd.Series | None:
+    """Return who gave each row, if the file says so for all. A column `subject` may instead describe the sentence."""
+    for column in _list_respondent_columns(sheet):
+        is_filled = not sheet.cells[column].str.lower().isin(MISSING).any()
+        if is_filled and _varies_within_places(sheet, column, places):
+            return sheet.cells[column]
+    return None
+
+
 def refuse_unnamed_tallies(sheet: Sheet, roles: dict[str, str], places: pd.Series, model: str) -> None:
     """Stop if each response is listed once, beside a number that may say how often it was given."""
     responses = pd.DataFrame({"place": places, "response": sheet.cells[roles["response"]]})
-    names_respondents = not set(map(fold_name, sheet.cells)).isdisjoint(map(fold_name, _RESPONDENT_NAMES))
-    if names_respondents or responses.duplicated().mean() > _MOST_REPEATS_IN_TALLIES:
+    if _list_respondent_columns(sheet) or responses.duplicated().mean() > _MOST_REPEATS_IN_TALLIES:
         return
     used = [column for role, column in roles.items() if role != "total"]
     numeric = [column for column in sheet.cells if column not in used and _holds_numbers(sheet.cells[column])]
@@ -47,6 +55,10 @@ def refuse_unnamed_tallies(sheet: Sheet, roles: dict[str, str], places: pd.Serie
         f"{{word: {roles['response']}, probability: {column}}}' if it holds shares. If each row is one person's "
         "response, add a column 'participant'."
     )
+
+
+def _list_respondent_columns(sheet: Sheet) -> list[str]:
+    return [column for name in _RESPONDENT_NAMES for column in sheet.cells if fold_name(column) == fold_name(name)]
 
 
 def _holds_numbers(cells: pd.Series) -> bool:
