@@ -12,6 +12,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 COLUMN_INCHES, PAGE_INCHES = 3.3, 6.8
 STYLE: dict[Any, Any] = {
@@ -80,6 +81,18 @@ def make_panels(count: int, columns: int, width: float, height: float, **sharing
         panels[unused - columns].tick_params(labelbottom=True)
         panels[unused].remove()
     return figure, panels[:count]
+
+
+def scale_perplexities(axes: Axes, perplexities: pd.Series) -> None:
+    """Give the horizontal axis few enough labels for a small panel, and make it logarithmic if the range is wide."""
+    ratio = perplexities.max() / perplexities.min()
+    if ratio > 10:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(numticks=4) if ratio > 100 else LogLocator(subs=(1, 3)))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.6g}"))
+        axes.xaxis.set_minor_locator(NullLocator())
+    else:
+        axes.locator_params(axis="x", nbins=3)
 
 
 def add_legend(figure: Figure, handles: Mapping[str, Line2D]) -> None:

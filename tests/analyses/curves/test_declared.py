@@ -1,19 +1,23 @@
 """Scores that an analysis declares for the learning curves. All scores here are SIMULATED."""
 
 from dataclasses import replace
+from itertools import pairwise
 from string import Formatter
 
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
 
 from gardenpath.analyses.curves import CURVES, declared
+from gardenpath.analyses.curves.benchmarks import PERPLEXITY
 from gardenpath.analyses.curves.declared import select_scores
-from gardenpath.analyses.curves.figures import list_charts
+from gardenpath.analyses.curves.figures import _draw_against_perplexity, list_charts
 from gardenpath.analyses.curves.learning import tabulate_curves
 from gardenpath.analyses.interface import CurveScore
 from gardenpath.analyses.listing import ANALYSES
 from gardenpath.io.contracts import TableContract
+from gardenpath.report.charts import STYLE, choose_looks
 from gardenpath.report.results import Results
 from gardenpath.study import load_study
 
@@ -62,6 +66,19 @@ def test_a_declared_score_gets_a_panel_and_is_extrapolated_only_if_it_is_an_accu
     charts = {chart.name: chart for chart in list_charts(results)}
     assert [axes.get_title() for axes in charts["curves"].draw().axes] == ["Test perplexity", "SG score", "Bias at 3"]
     assert charts["curves-toy-3"].caption.startswith("Bias at 3 on each phenomenon")
+
+
+@pytest.mark.parametrize("perplexities", [[21.9, 23.1], [130, 240], [20, 190], [20, 210], [11, 800], [30, 9000]])
+def test_the_labels_of_perplexities_do_not_overlap(perplexities):
+    index = pd.MultiIndex.from_product([["small", "large"], ["m"]], names=["model", "architecture"])
+    scores = pd.DataFrame({PERPLEXITY: perplexities} | dict.fromkeys("abcd", 0.5), index)
+    with matplotlib.rc_context(STYLE):
+        figure = _draw_against_perplexity(scores, dict.fromkeys("abcd", "Score"), choose_looks(["m"]))
+        figure.draw_without_rendering()
+    axes = figure.axes[0]
+    low, high = axes.get_xlim()
+    boxes = [label.get_window_extent() for label in axes.get_xticklabels() if low <= label.get_position()[0] <= high]
+    assert len(boxes) >= 2 and all(left.x1 < right.x0 for left, right in pairwise(boxes))
 
 
 def test_every_declaration_names_what_its_analysis_publishes_before_the_curves():

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, ScalarFormatter
+from matplotlib.ticker import EngFormatter
 
 from gardenpath.analyses.curves.benchmarks import PERPLEXITY, READING
 from gardenpath.analyses.curves.checkpoints.runs import STEPS, TOKENS, choose_unit
@@ -141,9 +141,8 @@ def _draw_against_perplexity(scores: pd.DataFrame, titles: Mapping[str, str], lo
         for architecture, models in scores.groupby("architecture", sort=False):
             look = looks[architecture]
             axes.plot(models[PERPLEXITY], models[benchmark], look.marker, color=look.colour)
-        axes.set(title=charts.wrap_label(titles[benchmark], 31), xscale="log")
-        axes.xaxis.set(major_locator=LogLocator(subs=(1, 1.5, 2, 3, 5, 7)), major_formatter=ScalarFormatter())
-        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.set(title=charts.wrap_label(titles[benchmark], 31))
+    charts.scale_perplexities(panels[0], scores[PERPLEXITY])  # The panels share this axis.
     figure.supxlabel("Test perplexity per word", size="medium")
     charts.add_model_legend(figure, looks)
     return figure

@@ -7,6 +7,7 @@ from gardenpath.analyses.factorial.report import charts
 from gardenpath.analyses.factorial.report.displays import ExperimentDisplays, name_after_experiment
 from gardenpath.analyses.factorial.report.view import FactorialResults, spell_term
 from gardenpath.prose import join_with_and
+from gardenpath.report.displays import format_number
 from gardenpath.report.sections import Block, Bullets, Chart, Paragraph, Part, Section
 
 _RANK = 5
@@ -95,6 +96,6 @@ def _show_predictions(results: FactorialResults, experiment: str, displays: Expe
     slopes = results.select("predicted_effects", experiment=experiment)
     if not slopes.empty and not results.measure.is_binary and results.study.analysis.rt_scale == "raw":
         slopes = slopes.drop_duplicates("model")
-        named = [f"{row.total_slope:.2f} ms per bit for {row.model}" for row in slopes.itertuples()]
+        named = [f"{format_number(row.total_slope, 2)} ms per bit for {row.model}" for row in slopes.itertuples()]
         yield Paragraph(f"The slope behind these predictions is {join_with_and(named)}.")
     yield displays.format_predictions()

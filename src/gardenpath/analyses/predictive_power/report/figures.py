@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from gardenpath.analyses.predictive_power.report.view import MILLINATS_PER_NAT, PowerResults
 from gardenpath.analyses.predictive_power.tables import LINK_CURVES, LINK_SHAPES, MODEL_FIT
@@ -13,7 +12,6 @@ from gardenpath.report.charts import COLUMN_INCHES, PAGE_INCHES
 
 DRAWN_SHARE = 0.99  # of the responses. The few highest surprisals would otherwise take up most of the axis.
 _GREY = "#777777"
-_RATIO_FOR_LOG_AXIS = 10
 _MAX_CEILING_TO_GAIN = 5  # Under a higher ceiling, the differences between models could no longer be seen.
 
 
@@ -43,11 +41,8 @@ def _draw_gains(axes: Axes, table: pd.DataFrame, column: str, looks: dict[str, c
         axes.vlines(row[column], row["low"] * MILLINATS_PER_NAT, row["high"] * MILLINATS_PER_NAT, color=look.colour)
         axes.plot(row[column], row["gain_nats"] * MILLINATS_PER_NAT, look.marker, color=look.colour)
     axes.axhline(0, color=_GREY, linewidth=0.6)
-    if column == "stimulus_perplexity" and table[column].max() > _RATIO_FOR_LOG_AXIS * table[column].min():
-        axes.set_xscale("log")
-        axes.xaxis.set_major_locator(LogLocator(numticks=4))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.6g}"))
-        axes.xaxis.set_minor_locator(NullLocator())
+    if column == "stimulus_perplexity":
+        charts.scale_perplexities(axes, table[column])
     else:
         axes.locator_params(axis="x", nbins=3)
     axes.margins(x=0.15, y=0.1)

@@ -155,8 +155,8 @@ def _choose_region_columns(sheet: Sheet, candidates: list[str], stimulus_labels:
     doubtful = [column for column in columns if _may_be_a_factor(sheet.cells[column], stimulus_labels)]
     if doubtful:
         log.warning(
-            f"{file_name}: the columns {', '.join(doubtful)} have as few values as a factor has, but were taken for "
-            f"regions and scored as words. {_REMEDY}"
+            f"{file_name}: these columns have as few values as a factor has, but were taken for regions and scored as "
+            f"words: {', '.join(doubtful)}. {_REMEDY}"
         )
 
     listing = f"{file_name}: the regions are {', '.join(columns)}."
