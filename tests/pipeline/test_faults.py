@@ -19,6 +19,7 @@ from in_process import run_jobs
 from tiny_models import tiny_transformer
 
 from gardenpath import GardenpathError
+from gardenpath.io.files import make_file_name
 from gardenpath.pipeline.jobs.checking import fetch_and_check
 from gardenpath.study import load_study
 
@@ -189,6 +190,13 @@ def test_the_check_does_not_read_the_corpus_of_a_model_that_is_trained_already(s
     fetch_and_check(loaded, to_train=[])
     with pytest.raises(GardenpathError, match="asks for 900"):
         fetch_and_check(loaded, to_train=["m"])
+
+
+def test_the_corpus_is_checked_although_the_models_folder_has_another_name(study, write):
+    corpus = write("corpus.txt", "owls hunt\n" * 100)
+    loaded = load_study(study(f"{{name: my 0.9k, type: ngram, corpus: {{source: {corpus}, tokens: 900}}}}"))
+    with pytest.raises(GardenpathError, match="asks for 900"):
+        fetch_and_check(loaded, to_train=[make_file_name("my 0.9k")])
 
 
 def test_one_failed_model_does_not_lose_the_others_work(cli, study, tmp_path):

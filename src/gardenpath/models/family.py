@@ -76,8 +76,8 @@ class Family(ABC, Generic[SettingsT]):
         """Download and check whatever loading leaves until the first score is needed."""
         return
 
-    def check_texts(self, settings: SettingsT, texts: Sequence[Sentence]) -> None:
-        """Stop if the model could not score one of a study's texts. The model may not have been trained yet."""
+    def check_texts(self, settings: SettingsT, texts: Sequence[Sentence], splits: Splits | None) -> None:
+        """Stop if the model could not score one of these texts. If it is yet to be trained, `splits` is its data."""
         return
 
     def recognises(self, request: ModelRequest) -> bool:

@@ -138,7 +138,9 @@ def find_encoder(spec: ModelSettings, scorer: Scorer) -> "Encoder":
     return open_encoder(spec, scorer)
 
 
-def fetch_and_check_model(spec: ModelSettings, needed_layers: Sequence[int] = ()) -> None:
+def fetch_and_check_model(
+    spec: ModelSettings, needed_layers: Sequence[int] = (), texts: Sequence[Sentence] = ()
+) -> None:
     """Download what a model needs, and find the mistakes in its entry, without training it or scoring anything."""
     spec.refuse_impossible_settings()
     if spec.erase:
@@ -150,6 +152,7 @@ def fetch_and_check_model(spec: ModelSettings, needed_layers: Sequence[int] = ()
         if layers := [*needed_layers, spec.erase.layer] if spec.erase else needed_layers:
             find_encoder(spec, scorer).check_layer(max(layers))
         get_family(spec.type).fetch_and_check(spec)
+        get_family(spec.type).check_texts(spec, texts, splits=None)
 
 
 def _avoid_slow_precision(spec: ModelSettings) -> ModelSettings:

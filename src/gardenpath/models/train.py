@@ -1,7 +1,7 @@
 """Training a model of a study into a folder."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from pathlib import Path
 
@@ -11,10 +11,14 @@ from gardenpath.models import stored
 from gardenpath.models.families import get_trainable_families
 from gardenpath.models.settings import ModelSettings, Trainable
 from gardenpath.neural.hardware.gpu_locks import take_turns_on_gpus
+from gardenpath.text import Sentence
 
 
-def check_training_data(models: Iterable[ModelSettings]) -> None:
-    """Read what the models are to be trained on, so that a mistake in a file is found before any training."""
+def check_training_data(models: Iterable[ModelSettings], texts: Sequence[Sentence] = ()) -> None:
+    """Read what the models are to be trained on, so that a mistake in a file is found before any training.
+
+    `texts` are those that the models will have to score.
+    """
     families = get_trainable_families()
     models_of_text: dict[object, list[tuple[int, Trainable]]] = defaultdict(list)
     for model in models:
@@ -28,6 +32,7 @@ def check_training_data(models: Iterable[ModelSettings]) -> None:
         splits = families[largest.type].read_training_data(largest)
         for _, model in amounts:
             families[model.type].check_before_training(model, splits)
+            families[model.type].check_texts(model, texts, splits)
 
 
 def train(spec: Trainable, folder: Path, checkpoint: Path | None = None, corpus_digest: str = "") -> None:

@@ -35,18 +35,18 @@ class RnngFamily(TrainableFamily[Rnng]):
         assert settings.corpus is not None
         return RnngSplits.load(settings.corpus, settings.test_trees)
 
-    def check_texts(self, settings: Rnng, texts: Sequence[Sentence]) -> None:
+    def check_texts(self, settings: Rnng, texts: Sequence[Sentence], splits: Splits | None) -> None:
         from gardenpath.models.rnng.lengths import MAX_SENTENCE_TOKENS, refuse_long_sentences
         from gardenpath.stimuli.excerpts import cut_excerpts
 
         if settings.context_limit:
             texts = [excerpt.sentence for text in texts for excerpt in cut_excerpts(text, settings.context_limit)]
-        # A token has at least one character, so most studies need not read the treebank for this.
+        # A token has at least one character, so most texts need not be cut into tokens for this.
         long_texts = [text for text in texts if len(text.text) > MAX_SENTENCE_TOKENS]
         if long_texts:
-            refuse_long_sentences(long_texts, self._read_vocabulary(settings), settings.name)
+            refuse_long_sentences(long_texts, self._find_vocabulary(settings, splits), settings.name)
 
-    def _read_vocabulary(self, settings: Rnng) -> Vocabulary:
+    def _find_vocabulary(self, settings: Rnng, splits: Splits | None) -> Vocabulary:
         """Return the vocabulary that the model has, or will have once it is trained."""
         from gardenpath.corpora.vocabulary import Vocabulary
         from gardenpath.models.rnng.symbols import Symbols
@@ -54,7 +54,7 @@ class RnngFamily(TrainableFamily[Rnng]):
         from gardenpath.models.stored import read_manifest
 
         if settings.corpus:
-            trees = cast(RnngSplits, self.read_training_data(settings))
+            trees = cast(RnngSplits, splits)
             return Vocabulary(trees.symbols.id_of_word, settings.corpus.split_sentences, trees.treebank_hyphens)
         folder = Path(str(settings.source))
         symbols, manifest = Symbols.read(folder / SYMBOLS), read_manifest(folder)

@@ -22,10 +22,10 @@ def refuse_long_sentences(texts: Iterable[Sentence], vocabulary: Vocabulary, mod
 def refuse_long_sentence(tokens: Sequence[str], vocabulary: Vocabulary, model: str) -> None:
     if len(tokens) <= MAX_SENTENCE_TOKENS:
         return
-    remedy = "End each sentence of a text with a full stop"
+    remedy = "End each sentence of a text with a full stop, and begin the next with a capital letter."
     if not vocabulary.splits_sentences:
-        remedy += ", and set 'context_limit: sentence', since this model takes a whole text for one sentence"
+        remedy += " This model takes a whole text for one sentence, so also set 'context_limit: sentence'."
     raise GardenpathError(
         f"The sentence {quote_excerpt(' '.join(tokens), 40)} has {len(tokens):,} tokens, and the limit for the "
-        f"RNNG '{model}' is {MAX_SENTENCE_TOKENS:,}. {remedy}."
+        f"RNNG '{model}' is {MAX_SENTENCE_TOKENS:,}. {remedy}"
     )

@@ -13,7 +13,6 @@ from gardenpath.analyses.words import SENTENCES, restore_sentences
 from gardenpath.errors import log, show_progress_without_warnings
 from gardenpath.io.files import make_file_name
 from gardenpath.models import loading
-from gardenpath.models.families import get_family
 from gardenpath.models.train import check_training_data
 from gardenpath.pipeline.jobs.context import leave_errors_beside, restrict_study, speak_of_measure
 from gardenpath.pipeline.jobs.estimating import announce_runs
@@ -29,7 +28,7 @@ def fetch_and_check(study: Study, runs: Sequence[PlannedRun] = (), to_train: Col
     """Read every file of the study, open every model, and say how long the runs will take.
 
     Reading a dataset by its name downloads it. A corpus can take minutes to read, so `to_train` may name the only
-    models that still need theirs.
+    models that still need theirs, by the names of their folders.
     """
     refuse_impossible_settings(study)
     texts: list[Sentence] = []
@@ -44,14 +43,9 @@ def fetch_and_check(study: Study, runs: Sequence[PlannedRun] = (), to_train: Col
         for model in step.select_models(study):
             needed_layers[model.name] += step.list_needed_layers(study)
     for model in study.models:
-        loading.fetch_and_check_model(model, needed_layers[model.name])
-    # A model that an earlier run has trained is left out, so that its corpus is not read.
-    unchecked = [
-        model for model in study.models if to_train is None or model.name in to_train or not model.corpus_to_train_on
-    ]
-    check_training_data(unchecked)
-    for model in unchecked:
-        get_family(model.type).check_texts(model, texts)
+        loading.fetch_and_check_model(model, needed_layers[model.name], texts)
+    untrained = [model for model in study.models if to_train is None or make_file_name(model.name) in to_train]
+    check_training_data(untrained, texts)
     _check_network_steps(study, runs)
     announce_runs(study, runs, stages)
 
