@@ -12,7 +12,10 @@ from in_process import assemble_document, run_jobs
 from matplotlib.text import Text
 from measured_studies import SLOPES, simulate_measures, write_measured_study
 
+from gardenpath.errors import collect_notes
+from gardenpath.pipeline.folder import MARKER, check_folder_is_ours
 from gardenpath.pipeline.jobs import reporting
+from gardenpath.pipeline.outcome import repeat_warnings
 from gardenpath.report.figures import Picture
 
 WORDS, TRIALS = simulate_measures(extra_cost=2, participants=6, items=8)
@@ -136,6 +139,15 @@ def test_each_of_several_measures_has_the_results_that_it_has_alone(tmp_path, n4
         for name in ("Gaze duration", "Skipping rate", "N400 amplitude")
     )
     assert sum("saw an item more than once" in note for note in results.notes) == 1
+
+
+def test_a_finished_study_of_several_measures_repeats_its_warnings_and_is_known_without_its_marker(tmp_path):
+    results, out = run(tmp_path, ["gaze", "n400"], analysis={"method": "ols", "robustness": False}), tmp_path / "out"
+    with collect_notes() as printed:
+        repeat_warnings(out, [], ["m"], of_results=True)
+    assert results.notes and printed == results.notes
+    (out / MARKER).unlink()
+    check_folder_is_ours(out)
 
 
 def test_the_words_of_a_region_are_not_added_up(tmp_path):

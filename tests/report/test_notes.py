@@ -1,9 +1,11 @@
 """A warning that several models share is given once."""
 
+import json
 import random
 
 import pytest
 from builders import DEMO
+from in_process import run_jobs
 
 from gardenpath.report.notes import merge_notes_of_models
 
@@ -49,3 +51,15 @@ def test_a_run_and_its_report_give_a_shared_warning_once(cli, write, tmp_path):
     for text in (printed, (tmp_path / "results/s/report.html").read_text("utf-8")):
         assert "For every model: " in text
         assert not any(f"{opening}{name}: " in text for opening in ("Warning: ", "<li>") for name in "ab")
+
+
+def test_a_warning_from_scoring_words_names_its_models(write):
+    write("corpus.txt", "Owls hunt. Voles hide.\n" * 100)
+    write("owls.csv", "item,condition,start,end\n1,a,Owls hunt. Voles,hide.\n1,b,Owls hunt. Voles,hunt.\n")
+    entries = [
+        {"name": name, "type": "ngram", "corpus": {"source": "corpus.txt", "split_sentences": name != "whole"}}
+        for name in ("a", "b", "whole")
+    ]
+    suite = {"source": "owls.csv", "predictions": ["(2;%b%) > (2;%a%)"]}
+    notes = run_jobs(write("s.yaml", json.dumps({"models": entries, "suites": [suite]}))).notes
+    assert [note.partition(": ")[0] for note in notes if "starts afresh" in note] == ["a", "b"]

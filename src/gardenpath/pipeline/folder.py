@@ -10,7 +10,9 @@ from gardenpath.study import Study
 FORMAT = 1
 MARKER = ".gardenpath-results"
 ERROR_SUFFIX = ".error"  # of the file beside its log in which a failed job leaves its message
-GATHERED_FACTS = "work/results/facts.json"
+GATHERED = "work/results"
+FACTS = "facts.json"  # in the folder of each stage
+MEASURES = "measures.json"  # in its place, if each measure has a folder of its own
 FINDING = "paper/finding.txt"
 # Snakemake deletes these before it writes them again.
 _REPLACED = ("report.html", "tables", "figures", "paper", "work")
@@ -21,6 +23,15 @@ def claim_folder(folder: Path) -> None:
         write_json(folder / MARKER, {"format": FORMAT})
 
 
+def has_gathered_results(folder: Path) -> bool:
+    return (folder / GATHERED / FACTS).exists() or (folder / GATHERED / MEASURES).exists()
+
+
+def list_measures(stage: Path) -> list[str]:
+    """Return the measures that have a stage of their own in the folder of this stage."""
+    return list(read_json(stage / MEASURES)) if (stage / MEASURES).exists() else []
+
+
 def check_folder_is_ours(folder: Path) -> None:
     if (folder / MARKER).exists():
         if read_json(folder / MARKER) != {"format": FORMAT}:
@@ -28,7 +39,7 @@ def check_folder_is_ours(folder: Path) -> None:
                 f"{folder} holds the results of a newer gardenpath. Upgrade, or choose another --out."
             )
         return
-    if (folder / GATHERED_FACTS).exists():  # it was copied without its hidden files
+    if has_gathered_results(folder):  # it was copied without its hidden files
         return
     for name in (*_REPLACED, "models"):
         if (folder / name).exists():

@@ -6,27 +6,34 @@ from pathlib import Path
 
 from gardenpath.errors import DISK_FULL, log
 from gardenpath.io.files import read_json
-from gardenpath.pipeline.folder import ERROR_SUFFIX, GATHERED_FACTS
+from gardenpath.pipeline.folder import ERROR_SUFFIX, FACTS, GATHERED, has_gathered_results, list_measures
 from gardenpath.pipeline.progress.screens import remove_control_characters
 from gardenpath.pipeline.snakemake_process import SnakemakeRun
-from gardenpath.report.notes import merge_notes_of_models
+from gardenpath.report.notes import merge_notes_of_measures, merge_notes_of_models
 
 _NEARLY_FULL_BYTES = 2**20
 _MAX_MESSAGES = 5
+_MEASURE_LABEL = re.compile(r"^\[.*?\] ")
 _ERROR_PREFIX = re.compile(r"^(\S+: error|Error): ")
 
 
 def repeat_warnings(folder: Path, logs: list[Path], models: list[str], of_results: bool) -> None:
     """Give the warnings in these jobs' logs, and if `of_results` those that the gathered results hold."""
-    notes = read_json(folder / GATHERED_FACTS)["notes"] if of_results and (folder / GATHERED_FACTS).exists() else []
+    notes = _read_notes(folder / GATHERED) if of_results and has_gathered_results(folder) else []
     of_logs = []
     for file in logs:
         for warning in re.findall("(?m)^Warning: (?!An unexpected error:)(.*)", file.read_text("utf-8", "replace")):
-            # The results put the model's name before a warning from its training.
-            if not any(note.endswith(warning) for note in notes):
+            # The results put the model's name before a warning from its training, and may leave out the measure's.
+            if not any(note.endswith((warning, _MEASURE_LABEL.sub("", warning))) for note in notes):
                 of_logs.append(warning)
     for note in merge_notes_of_models([*notes, *of_logs], models):
         log.warning(note)
+
+
+def _read_notes(stage: Path) -> list[str]:
+    if measures := list_measures(stage):
+        return merge_notes_of_measures({measure: _read_notes(stage / measure) for measure in measures})
+    return list(read_json(stage / FACTS)["notes"])
 
 
 def warn_of_stale_report(folder: Path, jobs: set[str]) -> None:

@@ -1,10 +1,23 @@
 """The warnings of a study as its user reads them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from gardenpath.prose import join_with_and
+
+
+def label_message(message: str, measure: str | None) -> str:
+    return f"[{measure}] {message}" if measure else message
+
+
+def merge_notes_of_measures(notes_of_measure: Mapping[str, Sequence[str]]) -> list[str]:
+    """A warning that every measure has is given once, without a measure's name."""
+    notes = [
+        (note, note.removeprefix(label_message("", name))) for name, each in notes_of_measure.items() for note in each
+    ]
+    counts = Counter(bare for _, bare in notes)
+    return list(dict.fromkeys(bare if counts[bare] == len(notes_of_measure) else note for note, bare in notes))
 
 
 def merge_notes_of_models(notes: Iterable[str], models: Sequence[str]) -> list[str]:

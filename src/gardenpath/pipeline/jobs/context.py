@@ -30,6 +30,7 @@ from gardenpath.pipeline.progress.events import send_progress_of
 from gardenpath.pipeline.records import JobRecord
 from gardenpath.pipeline.starting.garbage import collect_garbage_rarely
 from gardenpath.report.measures.wording import Wording
+from gardenpath.report.notes import label_message
 from gardenpath.study import Study
 
 if TYPE_CHECKING:
@@ -128,10 +129,6 @@ def speak_of_measure(study: Study, name: str | None = None) -> Iterator[None]:
         raise
     finally:
         log.removeFilter(reword)
-
-
-def label_message(message: str, measure: str | None) -> str:
-    return f"[{measure}] {message}" if measure else message
 
 
 def restrict_study(study: Study, step: Step) -> Study:

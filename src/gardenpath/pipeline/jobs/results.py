@@ -1,11 +1,11 @@
 """Reading the gathered results back, for the jobs that publish them."""
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from gardenpath.pipeline.jobs.context import JobContext, label_message
+from gardenpath.pipeline.jobs.context import JobContext
 from gardenpath.pipeline.jobs.stages import load_stage
+from gardenpath.report.notes import merge_notes_of_measures
 from gardenpath.report.results import Results
 from gardenpath.study.study import PUBLISHED_TABLES, Study
 
@@ -25,13 +25,5 @@ def read_results(study: Study, folder: Path) -> Results[Study]:
     if not of_measures:
         return read(study, None)
     first = next(iter(of_measures.values()))
-    return replace(first, study=study, notes=_merge_notes(of_measures), of_measures=tuple(of_measures.values()))
-
-
-def _merge_notes(of_measures: dict[str, Results[Study]]) -> list[str]:
-    """A warning that every measure has is given once, without a measure's name."""
-    notes = [
-        (note, note.removeprefix(label_message("", name))) for name, each in of_measures.items() for note in each.notes
-    ]
-    counts = Counter(bare for _, bare in notes)
-    return list(dict.fromkeys(bare if counts[bare] == len(of_measures) else note for note, bare in notes))
+    notes = merge_notes_of_measures({name: each.notes for name, each in of_measures.items()})
+    return replace(first, study=study, notes=notes, of_measures=tuple(of_measures.values()))

@@ -24,7 +24,9 @@ def score_words(context: JobContext) -> None:
     sentences = {number: sentence for number, sentence in numbered if _choose_shard(sentence, shards) == shard}
     with take_turns_on_gpus(context.model.name):
         scorer = loading.load_scorer(context.model, both_boundaries=True, cache=True)
+        of_loading = list(context.notes)
         words = surprisal.tabulate_surprisals(scorer, list(sentences.values()), context.model.word_boundary)
+    context.notes[:] = _name_model_in_notes(context.notes, context.model.name, of_loading)
     words["sentence_id"] = np.array(list(sentences), dtype=int)[words["sentence_id"] - 1]
     context.save({WORDS.name: words} if sentences else {}, [WORDS], _record_model(context, scorer))
 

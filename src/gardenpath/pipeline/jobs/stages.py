@@ -13,9 +13,7 @@ import pandas as pd
 from gardenpath.analyses.jobs import Stage
 from gardenpath.io.contracts import BrokenContract, TableContract
 from gardenpath.io.files import read_json, write_atomically, write_json
-
-_FACTS = "facts.json"
-_MEASURES = "measures.json"
+from gardenpath.pipeline.folder import FACTS, MEASURES, list_measures
 
 
 @dataclass(frozen=True)
@@ -45,20 +43,15 @@ class _ParquetTables(Mapping[str, pd.DataFrame]):
         return len(self._files)
 
 
-def list_measures(folder: Path) -> list[str]:
-    """Return the measures that have a stage of their own in this folder."""
-    return list(read_json(folder / _MEASURES)) if (folder / _MEASURES).exists() else []
-
-
 def save_measures(measures: Iterable[str], folder: Path) -> None:
-    write_json(folder / _MEASURES, list(measures))
+    write_json(folder / MEASURES, list(measures))
 
 
 def load_stage(folder: Path, measure: str | None = None) -> StoredStage:
     """Return the stage. If each measure has its own, return that of this measure, or else of the first."""
     if measures := list_measures(folder):
         folder = folder / (measure or measures[0])
-    content = read_json(folder / _FACTS)
+    content = read_json(folder / FACTS)
     return StoredStage(_ParquetTables(folder), content["facts"], content["notes"], content["model"])
 
 
@@ -73,4 +66,4 @@ def save_stage(stage: StoredStage, contracts: Iterable[TableContract], folder: P
         scratch.mkdir()
         for name, table in stage.tables.items():
             table.to_parquet(scratch / f"{name}.parquet", index=False)
-        write_json(scratch / _FACTS, {"model": stage.model, "facts": stage.facts, "notes": stage.notes})
+        write_json(scratch / FACTS, {"model": stage.model, "facts": stage.facts, "notes": stage.notes})
