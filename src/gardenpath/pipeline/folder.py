@@ -5,14 +5,13 @@ from pathlib import Path
 
 from gardenpath.errors import GardenpathError
 from gardenpath.io.files import read_json, write_json
+from gardenpath.pipeline.jobs.stage_files import is_stage
 from gardenpath.study import Study
 
 FORMAT = 1
 MARKER = ".gardenpath-results"
 ERROR_SUFFIX = ".error"  # of the file beside its log in which a failed job leaves its message
 GATHERED = "work/results"
-FACTS = "facts.json"  # in the folder of each stage
-MEASURES = "measures.json"  # in its place, if each measure has a folder of its own
 FINDING = "paper/finding.txt"
 # Snakemake deletes these before it writes them again.
 _REPLACED = ("report.html", "tables", "figures", "paper", "work")
@@ -23,15 +22,6 @@ def claim_folder(folder: Path) -> None:
         write_json(folder / MARKER, {"format": FORMAT})
 
 
-def has_gathered_results(folder: Path) -> bool:
-    return (folder / GATHERED / FACTS).exists() or (folder / GATHERED / MEASURES).exists()
-
-
-def list_measures(stage: Path) -> list[str]:
-    """Return the measures that have a stage of their own in the folder of this stage."""
-    return list(read_json(stage / MEASURES)) if (stage / MEASURES).exists() else []
-
-
 def check_folder_is_ours(folder: Path) -> None:
     if (folder / MARKER).exists():
         if read_json(folder / MARKER) != {"format": FORMAT}:
@@ -39,7 +29,7 @@ def check_folder_is_ours(folder: Path) -> None:
                 f"{folder} holds the results of a newer gardenpath. Upgrade, or choose another --out."
             )
         return
-    if has_gathered_results(folder):  # it was copied without its hidden files
+    if is_stage(folder / GATHERED):  # it was copied without its hidden files
         return
     for name in (*_REPLACED, "models"):
         if (folder / name).exists():

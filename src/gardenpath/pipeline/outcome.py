@@ -6,10 +6,11 @@ from pathlib import Path
 
 from gardenpath.errors import DISK_FULL, log
 from gardenpath.io.files import read_json
-from gardenpath.pipeline.folder import ERROR_SUFFIX, FACTS, GATHERED, has_gathered_results, list_measures
+from gardenpath.pipeline.folder import ERROR_SUFFIX, GATHERED
+from gardenpath.pipeline.jobs.notes import merge_notes_of_measures, merge_notes_of_models
+from gardenpath.pipeline.jobs.stage_files import FACTS, is_stage, list_measures
 from gardenpath.pipeline.progress.screens import remove_control_characters
 from gardenpath.pipeline.snakemake_process import SnakemakeRun
-from gardenpath.report.notes import merge_notes_of_measures, merge_notes_of_models
 
 _NEARLY_FULL_BYTES = 2**20
 _MAX_MESSAGES = 5
@@ -19,7 +20,7 @@ _ERROR_PREFIX = re.compile(r"^(\S+: error|Error): ")
 
 def repeat_warnings(folder: Path, logs: list[Path], models: list[str], of_results: bool) -> None:
     """Give the warnings in these jobs' logs, and if `of_results` those that the gathered results hold."""
-    notes = _read_notes(folder / GATHERED) if of_results and has_gathered_results(folder) else []
+    notes = _read_notes(folder / GATHERED) if of_results and is_stage(folder / GATHERED) else []
     of_logs = []
     for file in logs:
         for warning in re.findall("(?m)^Warning: (?!An unexpected error:)(.*)", file.read_text("utf-8", "replace")):

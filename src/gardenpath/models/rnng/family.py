@@ -36,7 +36,7 @@ class RnngFamily(TrainableFamily[Rnng]):
         return RnngSplits.load(settings.corpus, settings.test_trees)
 
     def check_texts(self, settings: Rnng, texts: Sequence[Sentence], splits: Splits | None) -> None:
-        from gardenpath.models.rnng.lengths import MAX_SENTENCE_TOKENS, refuse_long_sentences
+        from gardenpath.models.rnng.scorer import MAX_SENTENCE_TOKENS, refuse_long_sentences
         from gardenpath.stimuli.excerpts import cut_excerpts
 
         if settings.context_limit:

@@ -1,7 +1,7 @@
 """The surprisals and the best parses of sentences, from an RNNG."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,10 +9,9 @@ import numpy as np
 import torch
 
 from gardenpath.corpora.vocabulary import Vocabulary
-from gardenpath.errors import log
+from gardenpath.errors import GardenpathError, log, quote_excerpt
 from gardenpath.models.protocol import ModelInfo
 from gardenpath.models.rnng.actions import format_parse
-from gardenpath.models.rnng.lengths import refuse_long_sentence
 from gardenpath.models.rnng.network import RnngNetwork
 from gardenpath.models.rnng.search import Beams, Derivation, SearchedPrefixes, search_sentences
 from gardenpath.models.rnng.settings import Rnng
@@ -25,6 +24,8 @@ from gardenpath.neural.inference.prefix_tree import Pack
 from gardenpath.progress import advance_step
 from gardenpath.ragged import Indexes, Ragged
 from gardenpath.text import Sentence
+
+MAX_SENTENCE_TOKENS = 1000
 
 
 class Parse(NamedTuple):
@@ -126,7 +127,7 @@ class RnngScorer:
             for start, end in pairwise(np.cumsum([0, *map(len, encoding.sentences)]).tolist()):
                 if max(start, first) < min(end, stop):
                     places.append(range(offset + start, offset + min(end, stop)))
-                    refuse_long_sentence(spellings[places[-1].start : places[-1].stop], self.vocabulary, self.name)
+                    _check_length(spellings[places[-1].start : places[-1].stop], self.vocabulary, self.name)
         finished_words = []
         for number, (text, encoding) in enumerate(zip(texts, encodings, strict=True)):
             word_ending_at = {end: word for word, (_, end) in enumerate(text.spans)}
@@ -137,3 +138,25 @@ class RnngScorer:
         if not is_unknown:
             return self.symbols.id_of_word[word]
         return self.symbols.find_class_id(spelling.lower() if self.vocabulary.convention.lowercase else spelling)
+
+
+def refuse_long_sentences(texts: Iterable[Sentence], vocabulary: Vocabulary, model: str) -> None:
+    """Stop if any sentence of these texts, cut as the model would cut it, is over the limit."""
+    for text in texts:
+        encoding, start = vocabulary.encode(text), 0
+        spellings = [text.text[first:stop] for first, stop in encoding.spans]
+        for sentence in encoding.sentences:
+            _check_length(spellings[start : start + len(sentence)], vocabulary, model)
+            start += len(sentence)
+
+
+def _check_length(tokens: Sequence[str], vocabulary: Vocabulary, model: str) -> None:
+    if len(tokens) <= MAX_SENTENCE_TOKENS:
+        return
+    remedy = "End each sentence of a text with a full stop, and begin the next with a capital letter."
+    if not vocabulary.splits_sentences:
+        remedy += " This model takes a whole text for one sentence, so also set 'context_limit: sentence'."
+    raise GardenpathError(
+        f"The sentence {quote_excerpt(' '.join(tokens), 40)} has {len(tokens):,} tokens, and the limit for the "
+        f"RNNG '{model}' is {MAX_SENTENCE_TOKENS:,}. {remedy}"
+    )

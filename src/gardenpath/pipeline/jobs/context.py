@@ -25,12 +25,12 @@ from gardenpath.io.contracts import TableContract
 from gardenpath.io.files import make_file_name, write_atomically, write_text
 from gardenpath.models.settings import ModelSettings
 from gardenpath.pipeline.folder import ERROR_SUFFIX
+from gardenpath.pipeline.jobs.notes import label_message
 from gardenpath.pipeline.jobs.stages import StoredStage, load_stage, save_measures, save_stage
 from gardenpath.pipeline.progress.events import send_progress_of
 from gardenpath.pipeline.records import JobRecord
 from gardenpath.pipeline.starting.garbage import collect_garbage_rarely
 from gardenpath.report.measures.wording import Wording
-from gardenpath.report.notes import label_message
 from gardenpath.study import Study
 
 if TYPE_CHECKING:

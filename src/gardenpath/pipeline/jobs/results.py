@@ -4,14 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from gardenpath.pipeline.jobs.context import JobContext
+from gardenpath.pipeline.jobs.notes import merge_notes_of_measures, merge_notes_of_models
 from gardenpath.pipeline.jobs.stages import load_stage
-from gardenpath.report.notes import merge_notes_of_measures
 from gardenpath.report.results import Results
 from gardenpath.study.study import PUBLISHED_TABLES, Study
 
 
 def load_results(context: JobContext) -> Results[Study]:
-    return read_results(context.study, Path(context.snakemake.input["results"][0]))
+    results = read_results(context.study, Path(context.snakemake.input["results"][0]))
+    return replace(results, notes=merge_notes_of_models(results.notes, [model.name for model in context.study.models]))
 
 
 def read_results(study: Study, folder: Path) -> Results[Study]:

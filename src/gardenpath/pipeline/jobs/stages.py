@@ -13,7 +13,7 @@ import pandas as pd
 from gardenpath.analyses.jobs import Stage
 from gardenpath.io.contracts import BrokenContract, TableContract
 from gardenpath.io.files import read_json, write_atomically, write_json
-from gardenpath.pipeline.folder import FACTS, MEASURES, list_measures
+from gardenpath.pipeline.jobs.stage_files import FACTS, MEASURES, list_measures
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from gardenpath.prose import count_things
 from gardenpath.report import markup
 from gardenpath.report.document import Document
 from gardenpath.report.figures import Picture
-from gardenpath.report.notes import merge_notes_of_models
 from gardenpath.report.page.credits import find_credits
 from gardenpath.report.page.downloads import Download, offer_table
 from gardenpath.report.provenance import record_provenance
@@ -38,7 +37,7 @@ def write_page(document: Document, pictures: dict[str, Picture], path: Path) -> 
         notice=results.simulated_notice if results.simulated else None,
         Part=Part,
         sections={part: document.list_sections(part) for part in Part},
-        notes=merge_notes_of_models(results.notes, [model.name for model in results.study.models]),
+        notes=results.notes,
         count_things=count_things,
         pictures=pictures,
         offer_table=lambda display: offer_table(display, results.simulated),

@@ -56,4 +56,4 @@ def test_a_factor_between_items_is_not_silently_scored(write, notes):
         for condition, verb in (("ok", "hunts."), ("odd", "hunt."))
     ]
     read(write("s.csv", "\n".join(["item,condition,bias,noun,verb", *lines])))
-    assert len(notes) == 1 and "columns bias " in notes[0] and "'regions'" in notes[0]
+    assert len(notes) == 1 and "as words: bias." in notes[0] and "'regions'" in notes[0]

@@ -7,7 +7,7 @@ import pytest
 from builders import DEMO
 from in_process import run_jobs
 
-from gardenpath.report.notes import merge_notes_of_models
+from gardenpath.pipeline.jobs.notes import merge_notes_of_models
 
 
 @pytest.mark.parametrize(
